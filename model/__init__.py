@@ -1,0 +1,1 @@
+"""From a game file to a transition system that runs."""

@@ -1,0 +1,72 @@
+"""The board as a networkx graph: the only source of movement."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import networkx as nx
+
+Label = int | str
+Way = Literal["any", "onward", "back"]
+
+
+@dataclass(frozen=True)
+class Board:
+    """A track has consecutive numbers as its spaces and no paths. A graph has paths, and may lack a goal."""
+
+    spaces: tuple[Label, ...]
+    start: Label
+    goal: Label | None
+    is_track: bool
+    paths: tuple[tuple[Label, ...], ...] = ()
+    one_way: tuple[tuple[Label, ...], ...] = ()
+    jumps: Mapping[Label, Label] = field(default_factory=dict)
+
+    @cached_property
+    def graph(self) -> "nx.MultiDiGraph[Label]":
+        """Edges are keyed `onward` (as listed), `reverse` (a two-way path, walked back) and `jump`."""
+        graph: nx.MultiDiGraph[Label] = nx.MultiDiGraph()
+        graph.add_nodes_from(self.spaces)
+        for path in (self.spaces,) if self.is_track else (*self.paths, *self.one_way):
+            graph.add_edges_from((here, there, "onward", {}) for here, there in pairwise(path))
+        for path in self.paths:
+            graph.add_edges_from((there, here, "reverse", {}) for here, there in pairwise(path))
+        graph.add_edges_from((here, there, "jump", {}) for here, there in self.jumps.items())
+        return graph
+
+    def exits(self, space: Label, way: Way) -> tuple[Label, ...]:
+        """The spaces one step away. `back` runs against the listed direction, on one-way paths too."""
+        edges = self.graph.pred[space] if way == "back" else self.graph.succ[space]
+        keys = {"onward", "reverse"} if way == "any" else {"onward"}
+        return tuple(other for other, kinds in edges.items() if keys & kinds.keys())
+
+    def jump_from(self, space: Label) -> Label | None:
+        return next((other for other, kinds in self.graph.succ[space].items() if "jump" in kinds), None)
+
+    def behind(self, space: Label) -> Label:
+        """Where a bump sends a piece: one step nearer the start. Failing that, it stays."""
+        far = len(self.spaces)
+        near = [other for other, kinds in self.graph.pred[space].items() if kinds.keys() != {"jump"}]
+        if space == self.start or not near:
+            return space
+        return min(near, key=lambda other: self._from_start.get(other, far))
+
+    def distances_to(self, target: Label, *, jumps: bool = False) -> dict[Label, int]:
+        """Steps from each space that can reach `target`."""
+        return dict(nx.single_source_shortest_path_length(self._walkable(jumps).reverse(copy=False), target))
+
+    def jump_cycles(self) -> list[list[Label]]:
+        jumps: nx.DiGraph[Label] = nx.DiGraph(list(self.jumps.items()))
+        return list(nx.simple_cycles(jumps))
+
+    @cached_property
+    def _from_start(self) -> dict[Label, int]:
+        return dict(nx.single_source_shortest_path_length(self._walkable(jumps=False), self.start))
+
+    def _walkable(self, jumps: bool) -> "nx.DiGraph[Label]":
+        graph: nx.DiGraph[Label] = nx.DiGraph()
+        graph.add_nodes_from(self.spaces)
+        graph.add_edges_from((a, b) for a, b, key in self.graph.edges(keys=True) if jumps or key != "jump")
+        return graph

@@ -1,0 +1,50 @@
+"""Bad input, as located data."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing wrong with a file or a flag. `line` counts from 1, and is 0 where there is none."""
+
+    code: str
+    message: str
+    fix: str
+    file: str = ""
+    line: int = 0
+    excerpt: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        lines = [f"{place}{': ' if place else ''}error[{self.code}]: {self.message}"]
+        if self.excerpt:
+            lines.append(f"  {self.line} | {self.excerpt}")
+        return "\n".join([*lines, f"  fix: {self.fix}"])
+
+
+class BadInput(Exception):
+    """Every problem found in one input. The command line exits 2."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class InternalError(Exception):
+    """boardproof contradicted itself, so it gives no result. The command line exits 4."""
+
+
+def suggest(found: str, known: Iterable[object]) -> str:
+    """A fix that names the nearest known word, or else some of the known words."""
+    words = list(dict.fromkeys(map(str, known)))
+    by_folded = {word.casefold(): word for word in words}
+    if nearest := get_close_matches(found.casefold()[:80], by_folded, n=1):
+        return f"did you mean '{by_folded[nearest[0]]}'?"
+    if not words:
+        return "remove it, or declare it first"
+    return f"use one of: {', '.join(words[:16])}{', …' if len(words) > 16 else ''}"

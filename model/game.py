@@ -1,0 +1,222 @@
+"""What a game file says, as plain data. The loader has checked every value here."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from .board import Board, Label
+from .errors import BadInput, Problem, suggest
+
+Expect = Literal["holds", "fails", "either"]
+Readings = Mapping[str, str]
+
+# Question id -> a reading, or the id of a question of the game's own that decides it in this place.
+LocalRules = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Code:
+    """A piece of the action language. `lines[i]` is the file's line for line i of `text`."""
+
+    text: str
+    lines: tuple[int, ...]
+
+    def line_of(self, line_in_text: int) -> int:
+        return self.lines[max(0, min(line_in_text, len(self.lines)) - 1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    """What every table of the file may carry. `path` is its dotted name, such as `spaces.setback`."""
+
+    path: str
+    line: int
+    assumed: str | None = None
+    source: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardTable(Table):
+    layout: Board
+    goal_needs: Code | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Face(Table):
+    """A die's face or a kind of card: a number or a name, and how many there are."""
+
+    label: Label
+    count: int
+    do: Code | None = None
+    rules: LocalRules = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source(Table):
+    """A die or a deck. No two faces have one label."""
+
+    name: str
+    faces: tuple[Face, ...]
+    rules: LocalRules = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpaceGroup(Table):
+    """A `[spaces.NAME]` table. Groups may overlap, but a space has at most one jump or `do`."""
+
+    name: str
+    at: tuple[Label, ...]
+    do: Code | None = None
+    stop: Code | bool = False
+    passing: bool = False
+    rules: LocalRules = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Items(Table):
+    name: str
+    kinds: tuple[str, ...]
+    supply: tuple[int, ...]
+    hold: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter(Table):
+    name: str
+    low: int
+    high: int
+    start: int
+    shared: bool = False
+    per: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Table):
+    """An `[actions.NAME]` table, the `[turn]` or the `[setup]`."""
+
+    name: str
+    do: Code
+    takes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Table):
+    """`readings` are those still allowed, the default first. `sentences` words every reading it can take."""
+
+    id: str
+    ask: str
+    readings: tuple[str, ...]
+    sentences: Mapping[str, str]
+    declared: bool
+
+    @property
+    def settled(self) -> bool:
+        return len(self.readings) == 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimTable(Table):
+    """A claim of the file's own, or (with no `always` or `reachable`) what it expects of a built-in one."""
+
+    id: str
+    always: Code | None = None
+    reachable: Code | None = None
+    says: str | None = None
+    expect: Mapping[int, Expect] = field(default_factory=dict)  # by player count; missing means the default
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint(Table):
+    """A `[hints.NAME]` table: a lemma for the solver to try. It is proved or dropped, never assumed."""
+
+    always: Code
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note(Table):
+    id: str
+    says: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """`questions` holds every standard question, mentioned by the file or not, and the game's own."""
+
+    name: str
+    players: tuple[int, ...]
+    turn: Action
+    questions: Mapping[str, Question]
+    file: str = field(default="", repr=False)
+    text: str = field(default="", repr=False)
+    board: BoardTable | None = None
+    setup: Action | None = None
+    dice: Mapping[str, Source] = field(default_factory=dict)
+    decks: Mapping[str, Source] = field(default_factory=dict)
+    spaces: Mapping[str, SpaceGroup] = field(default_factory=dict)
+    items: Mapping[str, Items] = field(default_factory=dict)
+    counters: Mapping[str, Counter] = field(default_factory=dict)
+    actions: Mapping[str, Action] = field(default_factory=dict)
+    claims: Mapping[str, ClaimTable] = field(default_factory=dict)
+    hints: Mapping[str, Hint] = field(default_factory=dict)
+    notes: Mapping[str, Note] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        """Names the game's content, so that copies in other processes share cached work."""
+        return hashlib.sha256(repr(self).encode("utf-8", "backslashreplace")).hexdigest()
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self.digest == other.digest
+
+    @property
+    def defaults(self) -> dict[str, str]:
+        return {question.id: question.readings[0] for question in self.questions.values()}
+
+    @property
+    def unsettled(self) -> frozenset[str]:
+        return frozenset(question.id for question in self.questions.values() if not question.settled)
+
+    @property
+    def declared_open(self) -> frozenset[str]:
+        return frozenset(name for name in self.unsettled if self.questions[name].declared)
+
+    @property
+    def assumptions(self) -> dict[str, Table]:
+        """The tables marked `assumed`, by path."""
+        return {table.path: table for table in self.tables() if table.assumed is not None}
+
+    def tables(self) -> Iterator[Table]:
+        yield from filter(None, (self.board, self.setup, self.turn))
+        for source in (*self.dice.values(), *self.decks.values()):
+            yield source
+            yield from source.faces
+        for tables in (self.spaces, self.items, self.counters, self.actions, self.questions):
+            yield from tables.values()
+
+    def settle(self, readings: Readings) -> "Game":
+        """The same game with these questions settled, as `[rules]` would settle them."""
+        questions = dict(self.questions)
+        for name, reading in readings.items():
+            question = questions[_match(name, questions, "question")]
+            chosen = _match(reading, question.sentences, f"reading of '{question.id}'")
+            questions[question.id] = replace(question, readings=(chosen,))
+        return replace(self, questions=questions)
+
+    def problem(self, code: str, message: str, fix: str, line: int) -> Problem:
+        lines = self.text.split("\n")
+        excerpt = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        return Problem(code, message, fix, self.file, line, excerpt)
+
+
+def _match(word: str, known: Mapping[str, object], what: str) -> str:
+    if word in known:
+        return word
+    for name in known:
+        if name.casefold() == word.strip().casefold():
+            return name
+    raise BadInput(Problem("unknown-name", f"'{word}' is no {what}", suggest(word, known)))

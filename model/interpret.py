@@ -1,0 +1,309 @@
+"""Runs a transition system step by step. Every other reader is tested against this one."""
+
+import copy
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from .board import Label
+from .errors import InternalError
+from .game import Readings
+from .system import AT, TURN, WON, Assign, Boundary, Branch, Consult, End, Event, Fault, Pick, Step, System
+from .terms import MEANING, Const, Load, Lookup, Op, Term
+
+# Why a run has paused. `halted` is a range fault; `limit` is a limit of boardproof's own.
+Status = Literal["input", "between", "ended", "endless", "stuck", "halted", "limit"]
+Evaluator = Callable[[list[int]], int]
+
+_STEPS_BEFORE_WATCHING_FOR_A_CYCLE = 256
+_MOST_FORCED_STEPS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Need:
+    """The input that play waits for: each open option's label, with its weight."""
+
+    kind: Literal["die", "deck", "choice"]
+    name: str
+    who: int
+    options: Mapping[Label, int]
+
+
+@dataclass(frozen=True)
+class Happening:
+    """An event, with labels for values. Picks and consulted questions are happenings too:
+
+    `die`, `deck`, `choice` and `forced` (a choice of one) are about the pick's name, with `who`, `value`
+    and `sort`; `question` is about its id, with `reading` and `place`; `fault` is about its message.
+    """
+
+    kind: str
+    about: str
+    details: Mapping[str, Label]
+
+
+class Run:
+    """One game in progress. It pauses for each input, between turns and at any kind of end."""
+
+    def __init__(self, system: System, readings: Readings | None = None) -> None:
+        self.system = system
+        self.values = system.initial(readings)
+        self.step = 0
+        self.need: Need | None = None
+        self.happenings: list[Happening] = []
+        self.watcher: Callable[[int, list[int]], None] | None = None  # called on arriving at each step
+        self._program = program_for(system)
+        self.status: Status = self._advance()
+
+    def give(self, label: Label) -> Status:
+        """Supplies the input that is needed, and plays on to the next pause."""
+        step = self.system.steps[self.step]
+        if self.need is None or not isinstance(step, Pick) or label not in self.need.options:
+            raise ValueError(f"{label!r} is not an open option here")
+        value = next(v for v in self._program.open_options(self.step, self.values) if step.sort.label(v) == label)
+        self._take(step, value, step.kind)
+        self.status = self._advance()
+        return self.status
+
+    def begin_turn(self) -> Status:
+        """Leaves the pause between turns. `happenings` starts afresh."""
+        step = self.system.steps[self.step]
+        if not isinstance(step, Boundary):
+            raise ValueError(f"no turn can begin: play is paused as '{self.status}'")
+        self.step, self.happenings = step.next, []
+        self.status = self._advance()
+        return self.status
+
+    def fork(self, readings: Readings | None = None) -> "Run":
+        """An independent copy, which may go on under other readings."""
+        twin = copy.copy(self)
+        twin.values, twin.happenings = self.values.copy(), self.happenings.copy()
+        if readings:
+            fresh = self.system.initial(readings)
+            for question in readings.keys() & self.system.readings.keys():
+                slot = self.system.offsets[f"rule.{question}"]
+                twin.values[slot] = fresh[slot]
+        return twin
+
+    def key(self) -> tuple[int, ...]:
+        """Equal for two runs of one system exactly when they are in the same state."""
+        values = self.values.copy()
+        for slot in self._program.dead_slots(self.step):
+            values[slot] = 0
+        return (self.step, *values)
+
+    def evaluate(self, term: Term) -> int:
+        return self._program.evaluator(term)(self.values)
+
+    def read(self, name: str) -> list[int]:
+        slots = self.system.slots(name)
+        return self.values[slots.start : slots.stop]
+
+    @property
+    def player(self) -> int:
+        """The seat whose turn this is or, between turns, who plays next."""
+        return self.read(TURN)[0]
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(seat for seat, won in enumerate(self.read(WON), 1) if won)
+
+    @property
+    def positions(self) -> tuple[Label, ...]:
+        if AT not in self.system.variables:
+            return ()
+        return tuple(map(self.system.variables[AT].sort.label, self.read(AT)))
+
+    def snapshot(self) -> dict[tuple[Label, ...], Label]:
+        """The lasting state, keyed by a variable's name and its index labels: `("held.gems", 2, "red")`."""
+        return {
+            (variable.name, *index): variable.sort.label(value)
+            for variable in self.system.variables.values()
+            if variable.role == "state"
+            for index, value in zip(
+                itertools.product(*(axis.labels for axis in variable.axes)), self.read(variable.name), strict=True
+            )
+        }
+
+    def _take(self, step: Pick, value: int, kind: str) -> None:
+        details = {"who": self.evaluate(step.who), "value": step.sort.label(value), "sort": step.sort.name}
+        self.happenings.append(Happening(kind, step.name, details))
+        self.values[self.system.offsets[step.target]] = value
+        self.step, self.need = step.next, None
+
+    def _advance(self) -> Status:
+        values, moves, heads = self.values, self._program.moves, self.system.loop_heads
+        remembered: tuple[int, list[int]] | None = None
+        remember_at = _STEPS_BEFORE_WATCHING_FOR_A_CYCLE
+        for taken in range(_MOST_FORCED_STEPS):
+            if self.watcher:
+                self.watcher(self.step, values)
+            if self.step in heads:
+                if remembered == (self.step, values):
+                    return "endless"
+                if taken >= remember_at:  # Brent's method: the gaps double, so any cycle is met
+                    remembered, remember_at = (self.step, values.copy()), 2 * taken
+            if move := moves[self.step]:
+                self.step = move(values)
+            elif status := self._observe(self.system.steps[self.step]):
+                return status
+        return "limit"
+
+    def _observe(self, step: Step) -> Status | None:
+        """Takes a step that an onlooker can see, and says whether play pauses there."""
+        if isinstance(step, Event):
+            details = {d.name: d.sort.label(self.evaluate(d.value)) for d in step.details}
+            self.happenings.append(Happening(step.kind, step.about, details))
+            self.step = step.next
+        elif isinstance(step, Consult):
+            reading = self.system.readings[step.question][self.read(f"rule.{step.question}")[0]]
+            self.happenings.append(Happening("question", step.question, {"reading": reading, "place": step.place}))
+            self.step = step.next
+        elif isinstance(step, Pick):
+            return self._offer(step)
+        elif isinstance(step, Fault):
+            self.happenings.append(Happening("fault", step.says, {"line": step.line}))
+            return "halted" if step.kind == "range" else "limit"
+        else:
+            for slot in self._program.dead_slots(self.step):
+                self.values[slot] = 0
+            return "ended" if isinstance(step, End) else "between"
+        return None
+
+    def _offer(self, step: Pick) -> Status | None:
+        options = self._program.open_options(self.step, self.values)
+        if not options:
+            return "stuck"
+        if step.kind == "choice" and len(options) == 1:
+            self._take(step, next(iter(options)), "forced")
+            return None
+        labelled = {step.sort.label(value): weight for value, weight in options.items()}
+        self.need = Need(step.kind, step.name, self.evaluate(step.who), labelled)
+        return "input"
+
+
+def turn_can_end(run: Run, most_states: int = 20_000) -> bool | None:
+    """Whether any inputs get a run out of its turn, be it by a halt. None if there are too many states."""
+    pending, seen = [run], {run.key()}
+    while pending:
+        current = pending.pop()
+        if current.status == "limit" or len(seen) > most_states:
+            return None
+        if current.status not in ("input", "endless"):
+            return True
+        for following in branches(current):
+            following.happenings.clear()
+            if (key := following.key()) not in seen:
+                seen.add(key)
+                pending.append(following)
+    return False
+
+
+def branches(run: Run) -> Iterator[Run]:
+    """A fork of the run for each open option, played on to its next pause."""
+    for label in run.need.options if run.need else ():
+        following = run.fork()
+        following.give(label)
+        yield following
+
+
+class Program:
+    """A system's terms and silent steps as closures over the list of slots."""
+
+    def __init__(self, system: System) -> None:
+        self._variables, self._offsets, self._tables = system.variables, system.offsets, system.tables
+        self._steps, self._live = system.steps, system.live
+        self._evaluators: dict[Term, Evaluator] = {}
+        self._options: dict[int, list[tuple[Evaluator, Evaluator]]] = {}
+        self._dead: dict[int, list[int]] = {}
+        self.moves = [self._move(step) for step in system.steps]
+
+    def evaluator(self, term: Term) -> Evaluator:
+        if not (known := self._evaluators.get(term)):
+            known = self._evaluators[term] = self._translate(term)
+        return known
+
+    def open_options(self, number: int, values: list[int]) -> dict[int, int]:
+        if number not in self._options:
+            step = self._steps[number]
+            assert isinstance(step, Pick)
+            self._options[number] = [(self.evaluator(o.value), self.evaluator(o.weight)) for o in step.options]
+        return {value(values): count for value, weight in self._options[number] if (count := weight(values)) > 0}
+
+    def dead_slots(self, number: int) -> list[int]:
+        if number not in self._dead:
+            self._dead[number] = [
+                self._offsets[name] + cell
+                for name, variable in self._variables.items()
+                if variable.role == "scratch" and name not in self._live[number]
+                for cell in range(variable.size)
+            ]
+        return self._dead[number]
+
+    def _move(self, step: Step) -> Evaluator | None:
+        if isinstance(step, Branch):
+            condition, then, otherwise = self.evaluator(step.condition), step.then, step.otherwise
+            return lambda values: then if condition(values) else otherwise
+        if not isinstance(step, Assign):
+            return None
+        slot, value, following = self._slot(step.target), self.evaluator(step.value), step.next
+        variable = self._variables[step.target.variable]
+
+        def assign(values: list[int]) -> int:
+            if not variable.low <= (result := value(values)) <= variable.high:
+                raise InternalError(f"{result} is outside the range of {variable.name}")
+            values[slot(values)] = result
+            return following
+
+        return assign
+
+    def _slot(self, load: Load) -> Evaluator:
+        first, shape = self._offsets[load.variable], self._variables[load.variable].shape
+        if not load.index:
+            return lambda values: first
+        indices = list(zip(map(self.evaluator, load.index), shape, strict=True))
+
+        def slot(values: list[int]) -> int:
+            cell = 0
+            for index, extent in indices:
+                if not 0 <= (position := index(values)) < extent:
+                    raise InternalError(f"index {position} is outside {load.variable}")
+                cell = cell * extent + position
+            return first + cell
+
+        return slot
+
+    def _translate(self, term: Term) -> Evaluator:
+        if isinstance(term, Const):
+            constant = term.value
+            return lambda values: constant
+        if isinstance(term, Load):
+            slot = self._slot(term)
+            if all(isinstance(index, Const) for index in term.index):
+                fixed = slot([])
+                return lambda values: values[fixed]
+            return lambda values: values[slot(values)]
+        if isinstance(term, Lookup):
+            table, index = self._tables[term.table], self.evaluator(term.index)
+            return lambda values: table[at] if 0 <= (at := index(values)) < len(table) else table[0]
+        if not isinstance(term, Op):
+            raise InternalError("an any-board system cannot be played")
+        meaning, arguments = MEANING[term.operator], [self.evaluator(part) for part in term.arguments]
+        if len(arguments) == 1:
+            (only,) = arguments
+            return lambda values: meaning(only(values))
+        if len(arguments) == 2:
+            left, right = arguments
+            return lambda values: meaning(left(values), right(values))
+        return lambda values: meaning(*[argument(values) for argument in arguments])
+
+
+_programs: WeakKeyDictionary[System, Program] = WeakKeyDictionary()
+
+
+def program_for(system: System) -> Program:
+    if system not in _programs:
+        _programs[system] = Program(system)
+    return _programs[system]

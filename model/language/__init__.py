@@ -1,0 +1,1 @@
+"""The action language: from the `do` strings of a game, and the prelude, to steps."""

@@ -1,0 +1,214 @@
+"""The expressions of a transition system. Every value is an integer, and truth is 0 or 1.
+
+The constructors below fold constants; build terms with them, not with `Op`.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+Operator = Literal["add", "sub", "mul", "div", "mod", "min", "max", "eq", "lt", "and", "or", "not", "ite"]
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    """A variable's value. There is one index, counted from 0, for each of its dimensions."""
+
+    variable: str
+    index: tuple["Term", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """An entry of a constant table. An index outside the table gives its first entry."""
+
+    table: str
+    index: "Term"
+
+
+@dataclass(frozen=True, slots=True)
+class Op:
+    """`add`, `min`, `max`, `and` and `or` take two or more arguments. `and`, `or`, `not` and the
+    condition of `ite` are given 0 or 1. `div` and `mod` round as Python does, and give 0 for a divisor of 0.
+    """
+
+    operator: Operator
+    arguments: tuple["Term", ...]
+    _hash: int = field(default=0, init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash((self.operator, self.arguments)))
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["Op"], tuple[Operator, tuple["Term", ...]]]:
+        return Op, (self.operator, self.arguments)  # a string's hash differs in another process
+
+
+@dataclass(frozen=True, slots=True)
+class Free:
+    """Any value in a range, afresh each time its step runs. Only any-board systems hold one."""
+
+    low: int
+    high: int
+    serial: int
+
+
+Term = Const | Load | Lookup | Op | Free
+FALSE, TRUE = Const(0), Const(1)
+
+MEANING: dict[Operator, Callable[..., int]] = {
+    "add": lambda *values: sum(values),
+    "sub": lambda a, b: a - b,
+    "mul": lambda *values: math.prod(values),
+    "div": lambda a, b: a // b if b else 0,
+    "mod": lambda a, b: a % b if b else 0,
+    "min": min,
+    "max": max,
+    "eq": lambda a, b: int(a == b),
+    "lt": lambda a, b: int(a < b),
+    "and": lambda *values: int(all(values)),
+    "or": lambda *values: int(any(values)),
+    "not": lambda a: 1 - a,
+    "ite": lambda condition, a, b: a if condition else b,
+}
+
+
+def apply(operator: Operator, *arguments: Term) -> Term:
+    if all(isinstance(argument, Const) for argument in arguments):
+        return Const(MEANING[operator](*(a.value for a in arguments if isinstance(a, Const))))
+    if fold := _FOLDS.get(operator):
+        return fold(*arguments)
+    return Op(operator, arguments)
+
+
+def add(*terms: Term) -> Term:
+    flat = _flatten("add", terms)
+    constant = sum(term.value for term in flat if isinstance(term, Const))
+    rest = [term for term in flat if not isinstance(term, Const)]
+    if constant or not rest:
+        rest.append(Const(constant))
+    return rest[0] if len(rest) == 1 else Op("add", tuple(rest))
+
+
+def sub(a: Term, b: Term) -> Term:
+    if isinstance(b, Const):
+        return add(a, Const(-b.value))
+    return FALSE if a == b else Op("sub", (a, b))
+
+
+def eq(a: Term, b: Term) -> Term:
+    if isinstance(a, Const):
+        a, b = b, a
+    if a == b:
+        return TRUE
+    if isinstance(a, Const):
+        return FALSE
+    if isinstance(b, Const) and isinstance(a, Op) and a.operator == "add":
+        *rest, last = a.arguments
+        if isinstance(last, Const):
+            return eq(add(*rest), Const(b.value - last.value))
+    return Op("eq", (a, b))
+
+
+def lt(a: Term, b: Term) -> Term:
+    if isinstance(a, Const) and isinstance(b, Const):
+        return Const(int(a.value < b.value))
+    return FALSE if a == b else Op("lt", (a, b))
+
+
+def le(a: Term, b: Term) -> Term:
+    return negate(lt(b, a))
+
+
+def within(term: Term, low: int, high: int) -> Term:
+    return all_of([le(Const(low), term), le(term, Const(high))])
+
+
+def negate(term: Term) -> Term:
+    if isinstance(term, Const):
+        return Const(1 - term.value)
+    if isinstance(term, Op) and term.operator == "not":
+        return term.arguments[0]
+    return Op("not", (term,))
+
+
+def all_of(terms: Iterable[Term]) -> Term:
+    return _connect("and", terms, neutral=TRUE, decisive=FALSE)
+
+
+def any_of(terms: Iterable[Term]) -> Term:
+    return _connect("or", terms, neutral=FALSE, decisive=TRUE)
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return any_of([negate(premise), conclusion])
+
+
+def ite(condition: Term, a: Term, b: Term) -> Term:
+    if isinstance(condition, Const):
+        return a if condition.value else b
+    if (a, b) == (TRUE, FALSE):
+        return condition
+    return a if a == b else Op("ite", (condition, a, b))
+
+
+def parts(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Op):
+        return term.arguments
+    if isinstance(term, Load):
+        return term.index
+    return (term.index,) if isinstance(term, Lookup) else ()
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    pending = [term]
+    while pending:
+        yield (current := pending.pop())
+        pending += parts(current)
+
+
+def variables_in(*terms: Term) -> set[str]:
+    return {part.variable for term in terms for part in subterms(term) if isinstance(part, Load)}
+
+
+def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
+    """The term with `change` applied to each of its direct parts."""
+    if isinstance(term, Op):
+        return apply(term.operator, *map(change, term.arguments))
+    if isinstance(term, Load) and term.index:
+        return Load(term.variable, tuple(map(change, term.index)))
+    return Lookup(term.table, change(term.index)) if isinstance(term, Lookup) else term
+
+
+def _flatten(operator: Operator, terms: Iterable[Term]) -> list[Term]:
+    flat: list[Term] = []
+    for term in terms:
+        flat += term.arguments if isinstance(term, Op) and term.operator == operator else (term,)
+    return flat
+
+
+def _connect(operator: Operator, terms: Iterable[Term], neutral: Const, decisive: Const) -> Term:
+    distinct = dict.fromkeys(_flatten(operator, terms))
+    if decisive in distinct:
+        return decisive
+    distinct.pop(neutral, None)
+    return Op(operator, tuple(distinct)) if len(distinct) > 1 else next(iter(distinct), neutral)
+
+
+_FOLDS: dict[Operator, Callable[..., Term]] = {
+    "add": add,
+    "sub": sub,
+    "eq": eq,
+    "lt": lt,
+    "not": negate,
+    "ite": ite,
+    "and": lambda *terms: all_of(terms),
+    "or": lambda *terms: any_of(terms),
+}

@@ -1,0 +1,1 @@
+"""Verdicts, questions and odds, as plain data."""

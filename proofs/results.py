@@ -1,0 +1,194 @@
+"""What the commands find, as plain, picklable data. `rests_on` holds paths of `assumed` tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..model.board import Label
+from ..model.game import Expect, Game, Readings
+from ..model.trace import Trace
+
+Verdict = Literal["proved", "refuted", "unknown"]
+Outcome = Literal["as expected", "against expectation", "undecided"]
+Play = Literal["random", "greedy", "best"]
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Breach:
+    """Readings, beyond the defaults, under which a claim fails; with the game that shows it, if one can."""
+
+    readings: Readings
+    trace: Trace | None
+
+
+@dataclass(frozen=True)
+class OtherBoard:
+    """A small board on which a claim fails. `game` is not the user's game, and `changes` says how."""
+
+    game: Game
+    changes: str
+    trace: Trace
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    id: str
+    players: int
+    says: str
+    line: int  # 0 for a built-in claim that the file does not mention
+    expect: Expect
+    verdict: Verdict
+    method: str
+    all_readings: Verdict
+    all_readings_method: str = ""
+    breaches: tuple[Breach, ...] = ()  # the first is `fails_under`
+    rests_on: tuple[str, ...] = ()
+    any_board: int | None = None  # proved on any board of up to this many spaces
+    other_board: OtherBoard | None = None
+    trace: Trace | None = None  # a counterexample, or the game that reaches a `reachable` claim
+    detail: str = ""  # in plain words: the failing clause, or how far an undecided search looked
+    vacuous: str = ""  # the premise that never occurs, if the claim holds only for that reason
+    certificates: tuple["Certificate", ...] = ()
+
+    @property
+    def fails_under(self) -> Readings:
+        return self.breaches[0].readings if self.breaches else {}
+
+    def outcome(self, strict: bool = False) -> Outcome:
+        verdict = self.all_readings if strict else self.verdict
+        if self.expect == "either":
+            return "as expected"
+        if verdict == "unknown":
+            return "undecided"
+        return "as expected" if (verdict == "proved") == (self.expect == "holds") else "against expectation"
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """A solver's proof: `argument` is its invariant and ranks, and `script` the SMT-LIB obligations."""
+
+    name: str
+    argument: Mapping[str, object]
+    script: str
+
+
+@dataclass(frozen=True)
+class IdleRule:
+    """A rule of the file that is proved never to fire, under the default readings."""
+
+    rule: str
+    line: int
+    players: int
+    method: str
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    claims: tuple[ClaimResult, ...]
+    idle_rules: tuple[IdleRule, ...] = ()
+
+
+@dataclass(frozen=True)
+class Share:
+    """A sampled figure with its 95% interval."""
+
+    value: float
+    interval: Interval
+
+    @property
+    def beyond_noise(self) -> bool:
+        return not self.interval[0] <= 0 <= self.interval[1]
+
+
+@dataclass(frozen=True)
+class Shift:
+    """What one reading changes against the default, when both get the same luck."""
+
+    reading: str
+    other_winner: Share
+    win: tuple[Share, ...]
+    turns: Share
+
+
+@dataclass(frozen=True)
+class Weight:
+    """`under` holds the readings of the others, beyond their defaults, that the games were played with."""
+
+    games: int
+    play: Play
+    under: Readings
+    arises: Share
+    shifts: tuple[Shift, ...]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """One game under two readings, alike until the last turn. `place` is the table where they part."""
+
+    shortest: bool
+    readings: tuple[str, str]
+    traces: tuple[Trace, Trace]
+    place: str = ""
+
+
+@dataclass(frozen=True)
+class QuestionResult:
+    id: str
+    players: int
+    origin: Literal["declared", "found"]
+    readings: tuple[str, ...]
+    status: Literal["matters", "harmless", "unknown"]
+    method: str
+    arises: bool | None = None  # None where it is not known
+    only_if: Readings = field(default_factory=dict)
+    rests_on: tuple[str, ...] = ()
+    witness: Witness | None = None
+    equivalent: tuple[tuple[str, ...], ...] = ()  # groups of readings proved to play alike
+    weight: Weight | None = None
+
+
+@dataclass(frozen=True)
+class OddsResult:
+    """The fields from `games` on are for sampled odds; `error` is for exact ones."""
+
+    players: int
+    method: Literal["exact", "sampled"]
+    play: Play
+    win: tuple[float, ...]
+    nobody: float
+    endless: float
+    turns: float | None
+    halted: float = 0.0  # the chance of a range fault
+    lengths: tuple[float, ...] = ()  # lengths[n]: the chance of ending after exactly n turns
+    visits: Mapping[Label, float] = field(default_factory=dict)  # mean landings on each space in a game
+    rests_on: tuple[str, ...] = ()
+    states: int | None = None
+    error: float | None = None
+    games: int | None = None
+    unfinished: float | None = None
+    turn_cap: int | None = None
+    win_intervals: tuple[Interval, ...] = ()
+    nobody_interval: Interval | None = None
+    endless_interval: Interval | None = None
+    turns_interval: Interval | None = None
+
+
+@dataclass(frozen=True)
+class EngineResult:
+    """`trace` is the game up to the turn in question, as the rules play it."""
+
+    players: int
+    verdict: Literal["agrees", "disagrees", "broke"]
+    games: int
+    finished: int
+    turns: int
+    readings: Mapping[str, tuple[str, ...]]
+    trace: Trace | None = None
+    expected: Mapping[str, object] | None = None
+    got: Mapping[str, object] | None = None
+    detail: str = ""
+    line: int = 0  # of the game file's rule that was last in play
+    last_words: str = ""
+    unexercised_questions: tuple[str, ...] = ()
+    exercised_rules: Mapping[str, int] = field(default_factory=dict)  # how often each fired, 0 included
