@@ -1,0 +1,18 @@
+"""The command line. Its files import heavy things only inside a command, so that `--help` is quick."""
+
+from importlib import import_module
+
+from .options import app
+
+# Each file registers its commands on import, and `--help` lists them in this order.
+_COMMAND_FILES: tuple[str, ...] = ()
+
+for _name in _COMMAND_FILES:
+    import_module(f".{_name}", __name__)
+
+
+def main() -> None:
+    app(prog_name="boardproof")
+
+
+__all__ = ["app", "main"]

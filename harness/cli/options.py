@@ -1,0 +1,121 @@
+"""What all commands share: the app, the flags and the exit codes."""
+
+import functools
+import os
+from collections.abc import Callable, Iterable
+from enum import IntEnum, StrEnum
+from typing import Annotated, ParamSpec
+
+import typer
+
+from .output import emit, warn
+
+Arguments = ParamSpec("Arguments")
+
+
+class Exit(IntEnum):
+    OK = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    FAULT = 4
+    INTERRUPTED = 130
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+_A_GAME = "A game file, or the name of a game that ships with boardproof."
+
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help=_A_GAME, show_default=False)]
+GamesArgument = Annotated[list[str], typer.Argument(metavar="GAME...", help=_A_GAME, show_default=False)]
+PlayersOption = Annotated[
+    int | None, typer.Option("--players", metavar="N", help="Only this number of players.")
+]
+RuleOption = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="ID=READING", help="Settle a question, as [rules] would. Repeatable."),
+]
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How results are written.")
+]
+SeedOption = Annotated[
+    int, typer.Option("--seed", metavar="N", min=0, max=2**32 - 1, help="Where the luck starts.")
+]
+TimeoutOption = Annotated[
+    float | None,
+    typer.Option("--timeout", metavar="SECONDS", min=0, help="An outer stop. What is left stays undecided."),
+]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", metavar="N", min=1, max=256, help="Worker processes. Default: one a core."),
+]
+
+# Rich's help pages would double the time to start.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        emit(f"boardproof {version('boardproof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _boardproof(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A proof checker for board-game rules."""
+
+
+def command(function: Callable[Arguments, Exit | None]) -> Callable[Arguments, None]:
+    """Registers a command under the function's name. What it returns or raises becomes the exit code."""
+
+    @functools.wraps(function)
+    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        try:
+            code = function(*args, **kwargs) or Exit.OK
+        except typer.Exit:
+            raise
+        except KeyboardInterrupt:
+            code = Exit.INTERRUPTED
+        except Exception as error:
+            code = _explain(error)
+        raise typer.Exit(int(code))
+
+    app.command(function.__name__.strip("_"))(guarded)
+    return guarded
+
+
+def gate(failed: Iterable[object], undecided: Iterable[object]) -> Exit:
+    """The exit code for results of which these failed, and these gate but are undecided."""
+    return Exit.FAILED if any(failed) else Exit.UNDECIDED if any(undecided) else Exit.OK
+
+
+def _explain(error: Exception) -> Exit:
+    import traceback
+
+    from ...model.errors import BadInput
+
+    if isinstance(error, BadInput):
+        warn(str(error))
+        return Exit.BAD_INPUT
+    if os.environ.get("BOARDPROOF_DEBUG"):
+        warn("".join(traceback.format_exception(error)))
+    warn(
+        f"boardproof has a fault of its own, and gives no result: {type(error).__name__}: {error!s:.300}\n"
+        "Please report it with the game file. BOARDPROOF_DEBUG=1 shows where it happened."
+    )
+    return Exit.FAULT

@@ -1,0 +1,62 @@
+"""Writing to the terminal and to files. Whatever the text and the console, none of it raises."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TextIO
+
+from ...reports.text import printable
+
+
+def emit(text: str) -> None:
+    """Writes a result to standard output."""
+    write(sys.stdout, printable(text) + "\n")
+
+
+def emit_json(document: object) -> None:
+    write(sys.stdout, json_text(document))
+
+
+def warn(text: str) -> None:
+    write(sys.stderr, printable(text) + "\n")
+
+
+def json_text(document: object) -> str:
+    """ASCII only, so that it reads the same in every console encoding."""
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def write(stream: TextIO, text: str) -> None:
+    encoding = stream.encoding or "utf-8"
+    try:
+        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+    except BrokenPipeError:
+        # The reader has seen enough. The command goes on, so that its exit code still tells the result.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def write_files(files: Mapping[Path, str]) -> None:
+    """Writes every file in full beside its place, and only then moves them all in."""
+    from ...model.errors import BadInput, Problem
+
+    drafts: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, text in files.items():
+            if path.is_dir():
+                raise IsADirectoryError(0, "it is a folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_name(f".boardproof-{os.getpid()}-{len(drafts)}.part")
+            drafts[path] = draft
+            draft.write_bytes(text.encode("utf-8", "backslashreplace"))
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        message = f"cannot write '{path}': {error.strerror}"
+        raise BadInput(Problem("cannot-write", message, "name a place where you may write")) from error
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,101 @@
+"""From the shared flags to games, settings and a runner. Import this inside a command: it is not light."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ...model.errors import BadInput, Problem
+from ...model.game import Game
+from ...model.load import load_game
+from ...proofs.jobs import Runner, Settings, cores, process_pool
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """A game with `--rule` applied, and the player counts asked for."""
+
+    game: Game
+    players: tuple[int, ...]
+
+
+def choose_games(names: Sequence[str], rules: Sequence[str] | None, players: int | None) -> list[Chosen]:
+    """Loads every game before it complains, so that one run shows the errors of all the files."""
+    readings = _readings(rules or ())
+    chosen, problems = [], list[Problem]()
+    for name in dict.fromkeys(names):
+        try:
+            game = load_game(name)
+            chosen.append(Chosen(_settled(game, readings, name), _counts(game, players, name)))
+        except BadInput as error:
+            problems += error.problems
+    if problems:
+        raise BadInput(*problems)
+    return chosen
+
+
+def settings_for(seed: int, timeout: float | None) -> Settings:
+    return Settings(seed, None if timeout is None else time.time() + timeout)
+
+
+@contextmanager
+def runner_for(jobs: int | None, *, small: bool = False) -> Iterator[Runner]:
+    """Workers take about a second to start, so `small` work stays in this process unless `--jobs` asks."""
+    with process_pool(jobs or (1 if small else cores())) as executor, _progress() as progress:
+        yield Runner(executor, progress)
+
+
+def _readings(rules: Sequence[str]) -> dict[str, str]:
+    readings: dict[str, str] = {}
+    for rule in rules:
+        question, _, reading = (part.strip() for part in rule.partition("="))
+        if not question or not reading:
+            fix = "write it as ID=READING, such as --rule overshoot=win"
+            raise BadInput(Problem("bad-flag", f"--rule '{rule}' names no question and reading", fix))
+        if readings.setdefault(question, reading) != reading:
+            message = f"--rule settles '{question}' as both '{readings[question]}' and '{reading}'"
+            raise BadInput(Problem("bad-flag", message, "keep one of them"))
+    return readings
+
+
+def _settled(game: Game, readings: dict[str, str], name: str) -> Game:
+    try:
+        return game.settle(readings)
+    except BadInput as error:
+        problems = (Problem(p.code, f"in --rule, {p.message}", p.fix, name) for p in error.problems)
+        raise BadInput(*problems) from error
+
+
+def _counts(game: Game, players: int | None, name: str) -> tuple[int, ...]:
+    if players is None:
+        return game.players
+    if players not in game.players:
+        fix = f"use one of: {', '.join(map(str, game.players))}"
+        raise BadInput(Problem("bad-flag", f"--players {players} is not a count for this game", fix, name))
+    return (players,)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda title, done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from ...reports.text import one_line
+
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+    console = Console(stderr=True)
+    with Progress(
+        *columns, TimeElapsedColumn(), console=console, transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(title: str, done: int, total: int) -> None:
+            if not done:
+                bar.reset(task)
+            bar.update(task, description=one_line(title), completed=done, total=total)
+
+        yield show

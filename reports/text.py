@@ -1,0 +1,34 @@
+"""Small pieces of English, and making a user's text safe to show."""
+
+import re
+from collections.abc import Iterable
+
+# Control characters, marks that reorder a line, and code points that XML or UTF-8 cannot carry.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """The text with each character that could steer a terminal spelled out, as `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: object) -> str:
+    return printable(re.sub(r"[ \t\r\n]+", " ", str(text)).strip())
+
+
+def listed(things: Iterable[object], word: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *others, last = [*map(str, things)] or [""]
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentence(text: str) -> str:
+    """Begins with a capital and ends with a stop."""
+    text = one_line(text)
+    return text and text[0].upper() + text[1:] + ("" if text.rstrip("'\")”’")[-1:] in ".?!。" else ".")
