@@ -32,3 +32,8 @@ def sentence(text: str) -> str:
     """Begins with a capital and ends with a stop."""
     text = one_line(text)
     return text and text[0].upper() + text[1:] + ("" if text.rstrip("'\")”’")[-1:] in ".?!。" else ".")
+
+
+def words(name: object) -> str:
+    """A name from the game file, as it reads in a sentence."""
+    return one_line(name).replace("_", " ").strip() or one_line(name)

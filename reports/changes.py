@@ -1,0 +1,72 @@
+"""How two states of a game differ, in plain words."""
+
+from dataclasses import dataclass
+
+from ..model.board import Label
+from ..model.system import AT, TURN, WON
+from ..model.trace import Snapshot, Trace
+from .text import words
+
+# A reader takes these for granted from turn to turn: the next seat, and cards and items changing piles.
+_ROUTINE = (TURN, WON, "pile", "discards", "supply")
+
+
+@dataclass(frozen=True)
+class Change:
+    what: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.before} -> {self.after}"
+
+
+def changes(trace: Trace, index: int) -> list[Change]:
+    """What `trace.turns[index]` changed."""
+    before = trace.turns[index - 1] if index else trace.setup
+    return _compare(before.state, trace.turns[index].state, routine=False)
+
+
+def differences(one: Snapshot, other: Snapshot) -> list[Change]:
+    """How two states differ. Routine things are named only where nothing else differs."""
+    won = [change for change in _compare(one, other, routine=True) if change.what.endswith(" has won")]
+    return [*won, *_compare(one, other, routine=False)] or _compare(one, other, routine=True)
+
+
+def _compare(one: Snapshot, other: Snapshot, routine: bool) -> list[Change]:
+    return [
+        Change(_subject(key), _value(key, one[key]), _value(key, value))
+        for key, value in other.items()
+        if key in one and one[key] != value and (routine or _family(key) not in _ROUTINE)
+    ]
+
+
+def _family(key: tuple[Label, ...]) -> str:
+    return str(key[0]).partition(".")[0]
+
+
+def _subject(key: tuple[Label, ...]) -> str:
+    family, name = _family(key), words(str(key[0]).split(".", 1)[-1])
+    if family in ("pile", "discards"):
+        return f"cards '{words(key[-1])}' in the {name} {'deck' if family == 'pile' else 'discards'}"
+    if family == "supply":
+        return f"{words(key[-1])} in the supply"
+    if family == TURN:
+        return "next to play"
+    seats = [f"Player {index}" for index in key[1:] if isinstance(index, int)]
+    kinds = [words(index) for index in key[1:] if isinstance(index, str)]
+    if family == AT:
+        return seats[0]
+    if family == WON:
+        return f"{seats[0]} has won"
+    what = {"held": " ".join(kinds), "skips": "turns to miss"}.get(family)
+    what = what or " ".join([name, *(f"({kind})" for kind in kinds)])
+    return f"{seats[0]}'s {what}" if seats else what
+
+
+def _value(key: tuple[Label, ...], value: Label) -> str:
+    if _family(key) == WON:
+        return "yes" if value else "no"
+    if _family(key) == TURN:
+        return f"Player {value}" if value else "nobody"
+    return words(value)
