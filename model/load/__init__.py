@@ -1,0 +1,55 @@
+"""From a game file to a checked Game, or to every problem that the file has."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import BadInput, Problem, suggest
+from ..game import Game
+from .assemble import assemble
+from .node import read_toml
+from .problems import Problems
+from .text import decode, printable, read_text
+
+__all__ = ["load_game", "parse_game", "shipped_names", "shipped_path"]
+
+_SHIPPED = Path(__file__).parent.parent / "games"
+
+
+def load_game(game: str | Path) -> Game:
+    """Reads the game file at a path, or a shipped game by name. A file of that name comes first."""
+    if not os.path.isfile(game) and str(game).lower() in shipped_names():  # noqa: PTH113 (never raises)
+        game = shipped_path(str(game).lower())
+    try:
+        text = read_text(game)
+    except BadInput as error:
+        raise BadInput(*(_with_shipped_names(problem, str(game)) for problem in error.problems)) from None
+    return _parse(text, str(game))
+
+
+def parse_game(text: str | bytes, file: str = "<game>") -> Game:
+    """Reads a game from a file's content. `file` names it in errors."""
+    return _parse(decode(text, file), file)
+
+
+def shipped_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _SHIPPED.glob("*.toml")))
+
+
+def shipped_path(name: str) -> Path:
+    return _SHIPPED / f"{name}.toml"
+
+
+def _parse(text: str, file: str) -> Game:
+    problems = Problems(file, text)
+    game = assemble(read_toml(text, problems), text)
+    problems.raise_any()
+    return game
+
+
+def _with_shipped_names(problem: Problem, wanted: str) -> Problem:
+    if problem.code != "no-file" or Path(wanted).name != wanted or wanted.endswith(".toml"):
+        return problem
+    message = f"'{printable(wanted)}' is neither a file nor a shipped game"
+    nearby = sorted(path.name for path in Path().glob("*.toml") if path.name != "pyproject.toml")
+    return replace(problem, message=message, fix=suggest(wanted, [*shipped_names(), *nearby]))

@@ -1,0 +1,185 @@
+"""Reads `[board]` and the `[spaces.NAME]` tables."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from ..board import Board, Label
+from ..errors import suggest
+from ..game import BoardTable, Code, SpaceGroup
+from . import limits
+from .code import read_do, read_expression
+from .node import Fields, Node, fold, spelling
+from .problems import brief
+from .questions import Questions
+
+BOARD_KEYS = ("track", "paths", "one_way", "start", "goal", "goal_needs", "jumps")
+SPACES_KEYS = ("at", "do", "stop", "passing", "rules")
+
+Paths = tuple[tuple[Label, ...], ...]
+
+
+class BoardReader:
+    """`table` is None where the file has no board, or one too broken to check spaces against."""
+
+    def __init__(self, node: Node | None, assumed: str | None) -> None:
+        self.table: BoardTable | None = None
+        self.is_broken = False
+        self._is_track = False
+        self._spaces: dict[Label, Label] = {}  # from a label, with "7" read as 7, to its first spelling
+        self._effects: dict[Label, str] = {}
+        self._settings: dict[tuple[Label, str], tuple[str, str]] = {}
+        if node:
+            fields = Fields(node, "board", BOARD_KEYS, assumed)
+            layout = self._layout(fields)
+            if layout:
+                layout = replace(layout, jumps=self._jumps(fields))
+                self.table = BoardTable(layout=layout, goal_needs=self._needs(fields), **fields.common())
+            self.is_broken = layout is None
+
+    def group(self, name: str, fields: Fields, questions: Questions) -> SpaceGroup:
+        if not self.table and not self.is_broken and not fields.node.problems.lines_lost:
+            fields.node.report("missing-key", f"[{fields.path}] needs a board", "add a [board] table")
+        listed = fields.need("at", "at = [6, 23], the spaces that it is about")
+        entries = listed.entries() if listed and self.table else []
+        at = {space: entry for entry in entries if (space := self._space(entry)) is not None}
+        do, rules = read_do(fields.get("do")), questions.local_rules(name, fields)
+        for space, entry in at.items():
+            if do and not self._claim(space, f"[{fields.path}]", entry):
+                break
+            self._check_rules_agree(space, rules, fields.path, entry)
+        return SpaceGroup(
+            name=name,
+            at=tuple(at),
+            do=do,
+            stop=_stop(fields.get("stop")),
+            passing=fields.flag("passing"),
+            rules=rules,
+            **fields.common(),
+        )
+
+    def _layout(self, fields: Fields) -> Board | None:
+        track, paths = fields.get("track"), fields.get("paths") or fields.get("one_way")
+        if track and paths:
+            message = f"the board has both 'track' and '{paths.key}'"
+            paths.report("bad-value", message, "keep 'track' for one numbered row, or else list every path")
+            return None
+        if paths:
+            return self._graph(fields)
+        track = fields.need("track", 'track = [0, 30], or paths = [["start", "a", "goal"]]')
+        return self._track(track, fields) if track else None
+
+    def _track(self, track: Node, fields: Fields) -> Board | None:
+        if not (ends := track.pair("[0, 30]")):
+            return None
+        if ends[0] == ends[1]:
+            track.report("bad-value", f"the track {track.shown} has one space", "give it at least two")
+            return None
+        _check_size(ends[1] - ends[0] + 1, track)
+        self._is_track, self._spaces = True, {space: space for space in range(ends[0], ends[1] + 1)}
+        for key, end in zip(("start", "goal"), ends, strict=True):
+            if (node := fields.get(key)) and node.number() not in (end, None):
+                message = f"the {key} of the track {track.shown} is {end}, but found {node.shown}"
+                node.report("bad-value", message, f"remove '{key}', or change 'track'")
+        return Board(tuple(self._spaces), *ends, is_track=True)
+
+    def _graph(self, fields: Fields) -> Board | None:
+        before = len(fields.node.problems.found)
+        paths, one_way = self._paths(fields.get("paths")), self._paths(fields.get("one_way"))
+        listed = [node for key in ("paths", "one_way") if (node := fields.get(key))]
+        if len(fields.node.problems.found) > before or any(node.blanked for node in listed):
+            return None
+        if not self._spaces:
+            listed[0].report("bad-value", "the board has no spaces", 'write paths = [["start", "a", "goal"]]')
+            return None
+        spaces = tuple(self._spaces.values())
+        ends = fields.need("start", f'start = "{spaces[0]}"'), fields.get("goal")
+        start, goal = (self._space(node) if node else None for node in ends)
+        if ends[1] and goal is None:
+            goal = spaces[-1]  # reported, and replaced so that rules about the goal can still be checked
+        return Board(spaces, spaces[0] if start is None else start, goal, False, paths, one_way)
+
+    def _paths(self, node: Node | None) -> Paths:
+        if node is None:
+            return ()
+        if not isinstance(node.value, list):
+            node.misfit("a list of paths", f'{node.key} = [["start", "a", "goal"], ["a", "b"]]')
+            return ()
+        is_one_path = not any(isinstance(entry, list) for entry in node.value)
+        return tuple(filter(None, map(self._path, [node] if is_one_path else node.entries())))
+
+    def _path(self, node: Node) -> tuple[Label, ...]:
+        if not isinstance(node.value, list):
+            node.misfit("a list of spaces for each path", '["start", "a", "goal"]')
+            return ()
+        stops = []
+        for entry in node.entries():
+            if (label := entry.label()) is not None:
+                spelled = entry.value.strip() if isinstance(entry.value, str) else label
+                stops.append((self._spaces.setdefault(label, spelled), entry))
+                _check_size(len(self._spaces), entry)
+        for (here, _), (there, entry) in pairwise(stops):
+            if here == there:
+                entry.report("bad-value", f"the path leads from {entry.shown} to itself", "list it once")
+        return tuple(space for space, _ in stops)
+
+    def _needs(self, fields: Fields) -> Code | None:
+        node = fields.get("goal_needs")
+        if node and not self._is_track:
+            fields.need("goal", 'goal = "…", the space that goal_needs is about')
+        return read_expression(node)
+
+    def _jumps(self, fields: Fields) -> dict[Label, Label]:
+        jumps: dict[Label, Label] = {}
+        node = fields.get("jumps")
+        for entry in fields.open_table(node, self._spaces) if node else ():
+            here, there = self._space(entry.as_key()), self._space(entry)
+            if here is None or there is None:
+                continue
+            if here == there:
+                entry.report(
+                    "jump-to-itself", f"space {here} jumps to itself", "change its end, or remove it"
+                )
+            elif self._claim(here, f"the jump to {there}", entry):
+                jumps[here] = there
+        return jumps
+
+    def _space(self, node: Node) -> Label | None:
+        if (label := node.label()) is None:
+            return None
+        if label in self._spaces:
+            return self._spaces[label]
+        if self._is_track:
+            fix = f"use a space from {min(self._spaces)} to {max(self._spaces)}, or lengthen the track"
+        elif found := spelling(str(label), map(str, self._spaces)):
+            return found
+        else:
+            fix = suggest(str(label), self._spaces.values())
+        node.report("off-board", f"space {brief(repr(label))} is not on the board", fix)
+        return None
+
+    def _claim(self, space: Label, effect: str, node: Node) -> bool:
+        if space not in self._effects:
+            self._effects[space] = effect
+            return True
+        message = f"space {space!r} has two effects: {self._effects[space]} and {effect}"
+        node.report("two-effects", message, "keep one, or write both in a single 'do'")
+        return False
+
+    def _check_rules_agree(self, space: Label, rules: dict[str, str], path: str, node: Node) -> None:
+        for question, setting in rules.items():
+            earlier, where = self._settings.setdefault((space, question), (setting, path))
+            if earlier != setting:
+                message = f"space {space!r} has two settings of '{question}': in [{where}] and [{path}]"
+                node.report("two-effects", message, "keep one of them")
+
+
+def _stop(node: Node | None) -> Code | bool:
+    if node and fold(str(node.value)) in ("true", "false"):
+        return bool(node.flag())
+    return read_expression(node) or False
+
+
+def _check_size(spaces: int, node: Node) -> None:
+    if spaces > limits.SPACES:
+        message = f"the board has {spaces:,} spaces or more, and the limit is {limits.SPACES:,}"
+        node.problems.refuse("limit-spaces", message, "use a smaller board", node.line)

@@ -1,0 +1,257 @@
+"""A value of the file with its line. Each reading method reports a misfit and then gives None."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import accumulate
+from typing import TypedDict
+
+from ..board import Label
+from ..errors import suggest
+from .locate import KeyPath, Layout, explain, locate
+from .problems import Problems, brief
+from .tokens import Token, quoted, whole_number
+
+REMARKS = ("assumed", "source")
+
+
+class Common(TypedDict):
+    """The fields of `game.Table`."""
+
+    path: str
+    line: int
+    assumed: str | None
+    source: str | None
+
+
+@dataclass(frozen=True)
+class Node:
+    value: object
+    path: KeyPath
+    layout: Layout
+    problems: Problems
+
+    @property
+    def token(self) -> Token:
+        return self.layout.tokens.get(self.path) or Token("end", "", 1)
+
+    @property
+    def line(self) -> int:
+        return self.token.line
+
+    @property
+    def key(self) -> str:
+        return next((part for part in reversed(self.path) if isinstance(part, str)), "")
+
+    @property
+    def blanked(self) -> bool:
+        return self.path in self.layout.blanked
+
+    @property
+    def shown(self) -> str:
+        return brief(_spelled(self.value))
+
+    def report(self, code: str, message: str, fix: str) -> None:
+        if not self.blanked:
+            self.problems.add(code, message, fix, self.line)
+
+    def misfit(self, wanted: str, example: str) -> None:
+        self.report("wrong-type", f"'{self.key}' needs {wanted}, but found {self.shown}", f"write {example}")
+
+    def as_key(self) -> "Node":
+        """This entry's key, as a value on the same line."""
+        return Node(self.key, self.path, Layout(tokens=self.layout.tokens), self.problems)
+
+    def text(self) -> str | None:
+        if isinstance(self.value, str):
+            return self.value
+        self.misfit("a text in quotes", f'{self.key} = "…"')
+        return None
+
+    def number(self, least: int | None = None) -> int | None:
+        if (number := self.maybe_number()) is None:
+            self.misfit("a whole number", "a number such as 3")
+        elif least is not None and number < least:
+            self.report("bad-value", f"'{self.key}' cannot be {number}", f"write {least} or more")
+            return None
+        return number
+
+    def maybe_number(self) -> int | None:
+        if self.blanked or isinstance(self.value, bool) or not isinstance(self.value, int | str):
+            return None
+        return whole_number(str(self.value), self.line, self.problems)
+
+    def label(self) -> Label | None:
+        """A number, however it is spelled, or else a name."""
+        if (number := self.maybe_number()) is not None:
+            return number
+        if isinstance(self.value, str) and self.value.strip():
+            return self.value.strip()
+        self.misfit("a number or a name", 'a number such as 3, or a name such as "red"')
+        return None
+
+    def flag(self) -> bool | None:
+        if (word := fold(str(self.value))) in ("true", "false"):
+            return word == "true"
+        self.misfit("true or false", f"{self.key} = true")
+        return None
+
+    def pair(self, example: str) -> tuple[int, int] | None:
+        """`[low, high]`."""
+        if not isinstance(self.value, list) or len(self.value) != 2:
+            self.misfit("two numbers, the lowest and the highest", f"{self.key} = {example}")
+            return None
+        low, high = (entry.number() for entry in self.entries())
+        if low is None or high is None:
+            return None
+        if low > high:
+            self.report("bad-value", f"'{self.key}' runs downward: {self.shown}", f"write [{high}, {low}]")
+        return min(low, high), max(low, high)
+
+    def word(self, known: Iterable[str], what: str) -> str | None:
+        """The known word that this text spells, in any letter case."""
+        words = list(known)
+        if not isinstance(self.value, str):
+            self.misfit(f"a {what}", " or ".join(map(quoted, words[:6])))
+        elif (found := spelling(self.value, words)) is not None:
+            return found
+        else:
+            self.report("unknown-name", f"'{brief(self.value)}' is no {what}", suggest(self.value, words))
+        return None
+
+    def entries(self) -> list["Node"]:
+        """A list's values. A single value stands for a list of one."""
+        if not isinstance(self.value, list):
+            return [self]
+        return [self._child(index, value) for index, value in enumerate(self.value)]
+
+    def children(self) -> list["Node"]:
+        if isinstance(self.value, dict):
+            return [self._child(key, value) for key, value in self.value.items()]
+        self.misfit("a table", f"a heading such as [{self.key}] with keys under it, or {{ key = value }}")
+        self.problems.names_lost |= len(self.path) == 1
+        return []
+
+    def _child(self, key: str | int, value: object) -> "Node":
+        return Node(value, (*self.path, key), self.layout, self.problems)
+
+
+class Fields:
+    """A table with fixed keys, in any letter case. A misspelt key is reported, and then taken as meant."""
+
+    def __init__(self, node: Node, path: str, keys: Iterable[str], assumed: str | None = None) -> None:
+        self.node, self.path = node, path
+        self._found: dict[str, Node] = {}
+        self._assumed, self._source = assumed, None
+        known, strangers = (*keys, *REMARKS), []
+        for child in node.children():
+            if (key := spelling(child.key, known)) is None:
+                strangers.append(child)
+            elif key in self._found:
+                report_twice(child, self._found[key])
+            else:
+                self._found[key] = child
+        for child in strangers:
+            self._report_stranger(child, known)
+        self.add_remarks(self._found)
+
+    def get(self, key: str) -> Node | None:
+        return self._found.get(key)
+
+    def need(self, key: str, example: str) -> Node | None:
+        if key not in self._found and isinstance(self.node.value, dict) and not self.node.problems.lines_lost:
+            self.node.report("missing-key", f"{self._title} has no '{key}'", f"add {example}")
+        return self.get(key)
+
+    def text(self, key: str) -> str | None:
+        return node.text() if (node := self.get(key)) else None
+
+    def flag(self, key: str) -> bool:
+        return bool((node := self.get(key)) and node.flag())
+
+    def open_table(self, node: Node, names: Iterable[Label] = ()) -> list[Node]:
+        """The entries of an inner table whose keys are the user's. Its remarks count as this table's."""
+        entries, remarks = split_remarks(node, names)
+        self.add_remarks(remarks)
+        return entries
+
+    def add_remarks(self, remarks: Mapping[str, Node]) -> None:
+        if node := remarks.get("assumed"):
+            self._assumed = assumption(node) or self._assumed
+        if node := remarks.get("source"):
+            self._source = str(node.value) if type(node.value) is int else node.text()
+
+    def common(self) -> Common:
+        return Common(path=self.path, line=self.node.line, assumed=self._assumed, source=self._source)
+
+    @property
+    def _title(self) -> str:
+        return f"[{self.path}]" if self.path else "the file"
+
+    def _report_stranger(self, child: Node, known: tuple[str, ...]) -> None:
+        fix = suggest(child.key, known)
+        meant = get_close_matches(fold(child.key)[:80], known, n=1)
+        if meant and meant[0] not in (*self._found, *REMARKS) and abs(len(meant[0]) - len(child.key)) <= 2:
+            self._found[meant[0]] = child
+        elif not self.path and isinstance(child.value, dict):
+            child.problems.names_lost = True
+        child.problems.add("unknown-key", f"'{brief(child.key)}' is no key of {self._title}", fix, child.line)
+
+
+def read_toml(text: str, problems: Problems) -> Node:
+    layout = locate(text, problems)
+    try:
+        data = tomllib.loads("\n".join(statement for statement, _ in layout.statements))
+    except tomllib.TOMLDecodeError as error:
+        # Each statement is sound by itself, so two of them collide.
+        reason, line = explain(error)
+        ends = accumulate(statement.count("\n") + 1 for statement, _ in layout.statements)
+        at = next(
+            (at for at, end in enumerate(ends) if end >= line and "end of document" not in str(error)), -1
+        )
+        message = f"this key or table was already given another way ({reason})"
+        problems.refuse("duplicate-key", message, "write the table in one place", layout.statements[at][1])
+    return Node(data, (), layout, problems)
+
+
+def split_remarks(node: Node, names: Iterable[Label] = ()) -> tuple[list[Node], dict[str, Node]]:
+    """Tells `assumed` and `source` from entries. Either is an entry if it is in `names` or is no text."""
+    entries, remarks = [], {}
+    for child in node.children():
+        is_remark = fold(child.key) in REMARKS and child.key not in names
+        if is_remark and isinstance(child.value, str | bool):
+            remarks[fold(child.key)] = child
+        else:
+            entries.append(child)
+    return entries, remarks
+
+
+def assumption(node: Node) -> str | None:
+    if isinstance(node.value, bool):
+        return "The rulebook does not give this." if node.value else None
+    return node.text()
+
+
+def report_twice(node: Node, first: Node) -> None:
+    message = f"'{brief(node.key)}' is given twice, first as '{brief(first.key)}' on line {first.line}"
+    node.report("duplicate-key", message, "keep one of them")
+
+
+def spelling(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is, letter case aside. An exact match wins."""
+    folded = fold(word)
+    matches = [other for other in known if fold(other) == folded]
+    return word if word in matches else next(iter(matches), None)
+
+
+def fold(word: str) -> str:
+    return word.strip().casefold()
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_spelled, value[:30]))}]"
+    if isinstance(value, dict):
+        return f"a table of {', '.join(list(value)[:30])}" if value else "an empty table"
+    return quoted(value) if isinstance(value, str) else str(value).lower()

@@ -1,0 +1,90 @@
+"""Reads dice and decks."""
+
+from dataclasses import replace
+
+from ..board import Label
+from ..game import Face, Source
+from . import limits
+from .code import read_do
+from .node import Fields, Node, report_twice
+from .questions import Questions
+
+DIE_KEYS = ("faces", "rules")
+DECK_KEYS = ("cards", "rules")
+FACE_KEYS = ("count", "do", "rules")
+
+
+def read_die(name: str, fields: Fields, questions: Questions) -> Source:
+    return _source(name, fields, fields.need("faces", "faces = [1, 2, 3, 4, 5, 6]"), "faces", questions)
+
+
+def read_deck(name: str, fields: Fields, questions: Questions) -> Source:
+    listed = fields.need("cards", "cards = { 1 = 5, 2 = 4 }, each card with how many there are")
+    deck = _source(name, fields, listed, "cards", questions)
+    if listed and (size := sum(card.count for card in deck.faces)) > limits.CARDS:
+        message = f"the deck '{name}' has {size:,} cards, and the limit is {limits.CARDS:,}"
+        listed.problems.refuse(
+            "limit-cards", message, "use fewer cards, or a die with these odds", listed.line
+        )
+    return deck
+
+
+def _source(name: str, fields: Fields, listed: Node | None, key: str, questions: Questions) -> Source:
+    faces: list[Face] = []
+    if listed:
+        path, before = f"{fields.path}.{key}", len(listed.problems.found)
+        if isinstance(listed.value, dict):
+            faces = _from_table(fields.open_table(listed), path, questions)
+        elif isinstance(listed.value, list):
+            faces = _from_list(listed, path)
+        else:
+            listed.misfit(
+                "a list or a table", f"{key} = [1, 2, 3], or {key} = {{ 1 = 5, 2 = 4 }} with counts"
+            )
+        if not any(face.count for face in faces) and len(listed.problems.found) == before:
+            code = "empty-deck" if key == "cards" else "empty-die"
+            listed.report(code, f"'{name}' has no {key}: found {listed.shown}", f"write {key} = [1, 2, 3]")
+    if not any(face.count for face in faces):
+        # Reported. A face is made up so that the rules which use this die or deck can still be checked.
+        faces.append(Face(path=fields.path, line=fields.node.line, label=1, count=1))
+    rules = questions.local_rules(name, fields)
+    return Source(name=name, faces=tuple(faces), rules=rules, **fields.common())
+
+
+def _from_list(listed: Node, path: str) -> list[Face]:
+    faces: dict[Label, Face] = {}
+    counts: dict[Label, int] = {}
+    for entry in listed.entries():
+        if (label := entry.label()) is not None:
+            counts[label] = counts.get(label, 0) + 1
+            if label not in faces:
+                faces[label] = Face(path=f"{path}.{label}", line=entry.line, label=label, count=1)
+    return [replace(face, count=counts[label]) for label, face in faces.items()]
+
+
+def _from_table(entries: list[Node], path: str, questions: Questions) -> list[Face]:
+    faces, seen = [], dict[Label, Node]()
+    for entry in entries:
+        if (label := entry.as_key().label()) is None:
+            continue
+        if (first := seen.setdefault(label, entry)) is not entry:
+            report_twice(entry, first)
+            continue
+        face = _face(label, entry, f"{path}.{label}", questions)
+        # A name of which there are none is kept, since the rules may still mention it.
+        if face.count or isinstance(label, str):
+            faces.append(face)
+    return faces
+
+
+def _face(label: Label, entry: Node, path: str, questions: Questions) -> Face:
+    if not isinstance(entry.value, dict):
+        return Face(path=path, line=entry.line, label=label, count=_count(entry))
+    fields = Fields(entry, path, FACE_KEYS)
+    do, rules = read_do(fields.get("do")), questions.local_rules(str(label), fields)
+    return Face(label=label, count=_count(fields.get("count")), do=do, rules=rules, **fields.common())
+
+
+def _count(node: Node | None) -> int:
+    count = node.number(least=0) if node else None
+    return 1 if count is None else count

@@ -1,0 +1,138 @@
+"""Reads the smaller tables: items, counters, actions, claims, hints and notes."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import cast, get_args
+
+from ..game import Action, ClaimTable, Code, Counter, Expect, Hint, Items, Note
+from ..standard import BUILT_IN_CLAIMS
+from . import limits
+from .code import read_do, read_expression
+from .names import Names
+from .node import Fields, Node, report_twice
+
+ITEMS_KEYS = ("kinds", "supply", "hold")
+COUNTER_KEYS = ("range", "start", "shared", "per")
+ACTION_KEYS = ("do", "takes")
+CLAIM_KEYS = ("always", "reachable", "says", "expect")
+
+
+def read_items(name: str, fields: Fields, names: Names) -> Items:
+    listed = fields.need("kinds", 'kinds = ["red", "blue"]')
+    if listed and listed.value == []:
+        listed.report("bad-value", f"'{name}' has no kinds", 'write kinds = ["red", "blue"]')
+    entries = listed.entries() if listed else []
+    kinds = [
+        kind for entry in entries if (kind := entry.text()) is not None and names.add(kind, "kind", entry)
+    ]
+    fields.node.problems.names_lost |= not kinds or len(kinds) < len(entries)
+    supply, hold = fields.need("supply", "supply = 4, how many there are of each kind"), fields.get("hold")
+    return Items(
+        name=name,
+        kinds=tuple(kinds),
+        supply=_supply(supply, kinds, fields) if supply else (1,) * len(kinds),
+        hold=hold.number(least=0) if hold else None,
+        **fields.common(),
+    )
+
+
+def _supply(node: Node, kinds: list[str], fields: Fields) -> tuple[int, ...]:
+    if not isinstance(node.value, dict):
+        return (node.number(least=0) or 0,) * len(kinds)
+    entries = fields.open_table(node, kinds) if kinds else []
+    given = {entry.as_key().word(kinds, "kind"): entry.number(least=0) for entry in entries}
+    if None not in given and (missing := [kind for kind in kinds if kind not in given]):
+        node.report("missing-key", f"'supply' gives no number for '{missing[0]}'", f"add {missing[0]} = 4")
+    return tuple(given.get(kind) or 0 for kind in kinds)
+
+
+def read_counter(name: str, fields: Fields, items: Mapping[str, Items]) -> Counter:
+    span, first, per = fields.need("range", "range = [0, 10]"), fields.get("start"), fields.get("per")
+    ends = span.pair("[0, 10]") if span else None
+    low, high = ends or (-limits.NUMBER, limits.NUMBER)
+    start = first.number() if first else None
+    if first and start is not None and not low <= start <= high:
+        message = f"'{name}' starts at {start}, outside its range [{low}, {high}]"
+        first.report("bad-value", message, f"start it from {low} to {high}, or widen the range")
+        start = None
+    kinds_of = per.word(items, "table of items") if per else None
+    fields.node.problems.names_lost |= bool(per) and kinds_of is None
+    return Counter(
+        name=name,
+        low=low,
+        high=high,
+        start=(0 if low <= 0 <= high else low) if start is None else start,
+        shared=fields.flag("shared"),
+        per=kinds_of,
+        **fields.common(),
+    )
+
+
+def read_action(name: str, fields: Fields, names: Names) -> Action:
+    do = read_do(fields.need("do", 'do = "move(roll(die))", or whatever happens'))
+    takes: list[str] = []
+    for entry in listed.entries() if (listed := fields.get("takes")) else ():
+        if (taken := entry.text()) is not None:
+            if taken in takes:
+                entry.report("name-clash", f"'{name}' takes '{taken}' twice", "rename one of them")
+            names.check_usable(taken, entry)
+        takes.append(taken if taken and taken not in takes else f"_{len(takes)}")
+    return Action(
+        name=name, do=do or Code("pass", (fields.node.line,)), takes=tuple(takes), **fields.common()
+    )
+
+
+def read_claim(name: str, fields: Fields, players: tuple[int, ...]) -> ClaimTable:
+    always, reachable = fields.get("always"), fields.get("reachable")
+    if name in BUILT_IN_CLAIMS:
+        if condition := always or reachable:
+            message = f"'{name}' is a built-in claim, so it takes no '{condition.key}'"
+            condition.report("name-clash", message, "give your claim another name, or keep only 'expect'")
+        always = reachable = None
+    elif always and reachable:
+        message = f"the claim '{name}' has both 'always' and 'reachable'"
+        reachable.report("bad-value", message, "make two claims of it")
+    elif not reachable:
+        fields.need("always", f'always = "…" or reachable = "…"{_nearest_built_in(name)}')
+    expect = _expect(node, fields, players) if (node := fields.get("expect")) else {}
+    return ClaimTable(
+        id=name,
+        always=read_expression(always),
+        reachable=None if always else read_expression(reachable),
+        says=fields.text("says"),
+        expect=expect,
+        **fields.common(),
+    )
+
+
+def _nearest_built_in(name: str) -> str:
+    nearest = get_close_matches(name[:80], BUILT_IN_CLAIMS, n=1)
+    return f", or did you mean the built-in claim '{nearest[0]}'?" if nearest else ""
+
+
+def _expect(node: Node, fields: Fields, players: tuple[int, ...]) -> dict[int, Expect]:
+    def outcome(entry: Node) -> Expect:
+        return cast(Expect, entry.word(get_args(Expect), "value of 'expect'") or "either")
+
+    if not isinstance(node.value, dict):
+        return dict.fromkeys(players, outcome(node))
+    by_count: dict[int, Node] = {}
+    for entry in fields.open_table(node):
+        count = entry.as_key().maybe_number()
+        if count is None or not 1 <= count <= limits.PLAYERS:
+            message = f"'{entry.key}' is no number of players"
+            entry.report("unknown-key", message, 'write expect = { 2 = "fails", 3 = "holds" }')
+        elif (first := by_count.setdefault(count, entry)) is not entry:
+            report_twice(entry, first)
+    outcomes = {count: outcome(entry) for count, entry in by_count.items()}
+    return {count: outcomes[count] for count in players if count in outcomes}
+
+
+def read_hint(fields: Fields) -> Hint:
+    always = read_expression(fields.need("always", 'always = "…", a condition for the solver to try'))
+    return Hint(always=always or Code("True", (fields.node.line,)), **fields.common())
+
+
+def read_note(name: str, fields: Fields) -> Note:
+    says = fields.need("says", 'says = "…", the note in plain words')
+    return Note(id=name, says=(says and says.text()) or "", **fields.common())

@@ -1,0 +1,104 @@
+"""From bytes, as people's editors save them, to clean text."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from ..errors import BadInput, Problem, suggest
+from . import limits
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_NOT_TEXT = (
+    (b"PK\x03\x04", "a Word, spreadsheet or zip file"),
+    (b"%PDF", "a PDF"),
+    (b"{\\rtf", "a rich-text file"),
+    (b"\xd0\xcf\x11\xe0", "a Word or Excel file"),
+    (b"\x1f\x8b", "a gzip file"),
+)
+_SAVE_AS_UTF8 = "save the file as plain text, in UTF-8"
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def read_text(path: str | Path, limit: int = limits.FILE_BYTES) -> str:
+    """The text of a file of at most `limit` bytes, with `\\n` for every kind of line end."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise BadInput(_unreadable(Path(path), error)) from None
+    return decode(data, str(path), limit)
+
+
+def decode(data: str | bytes, file: str, limit: int = limits.FILE_BYTES) -> str:
+    if isinstance(data, str):
+        data = data[: limit + 1].encode("utf-8", "surrogatepass")
+    if len(data) > limit:
+        message = f"the file is larger than the limit of {limit / (1 << 20):g} MB ({limit:,} bytes)"
+        raise BadInput(
+            Problem("limit-file", message, "shorten it, or check that it is the right file", file, 1)
+        )
+    for opening, kind in _NOT_TEXT:
+        if data.startswith(opening):
+            raise BadInput(Problem("not-text", f"this is {kind}, not plain text", _SAVE_AS_UTF8, file, 1))
+    encoding, data = _encoding_of(data)
+    try:
+        text = _unix_lines(data.decode(encoding))
+    except UnicodeDecodeError as error:
+        raise BadInput(_undecodable(error, encoding, file)) from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise BadInput(
+            Problem("not-text", "found a zero byte, which no text holds", _SAVE_AS_UTF8, file, line)
+        )
+    return unicodedata.normalize("NFC", text.lstrip("\ufeff").removesuffix("\x1a"))
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that it cannot steer a terminal."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def _encoding_of(data: bytes) -> tuple[str, bytes]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding, data.removeprefix(mark)
+    # Without a mark, UTF-16 shows in the zero half of each ASCII character.
+    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
+    if max(even, odd) > max(len(data[:400]) // 8, 4 * min(even, odd)):
+        return ("utf-16-be" if even > odd else "utf-16-le"), data
+    return "utf-8", data
+
+
+def _unix_lines(text: str) -> str:
+    return re.sub(r"\r\r?\n|\r", "\n", text)
+
+
+def _undecodable(error: UnicodeDecodeError, encoding: str, file: str) -> Problem:
+    # A legacy code page is not guessed: the wrong one would silently change names.
+    line = _unix_lines(error.object[: error.start].decode(encoding, "replace")).count("\n") + 1
+    excerpt = _unix_lines(error.object.decode(encoding, "replace")).split("\n")[line - 1]
+    message = f"the byte 0x{error.object[error.start]:02X} is not {encoding.upper()} text"
+    return Problem("bad-encoding", message, _SAVE_AS_UTF8, file, line, printable(excerpt.strip()[:200]))
+
+
+def _unreadable(path: Path, error: OSError | ValueError) -> Problem:
+    if isinstance(error, FileNotFoundError):
+        try:
+            siblings = sorted(other.name for other in path.parent.glob(f"*{path.suffix or '.toml'}"))
+        except (OSError, ValueError):
+            siblings = []
+        fix = suggest(path.name, siblings) if siblings else "check the path"
+        return Problem("no-file", "there is no such file", fix, str(path))
+    if isinstance(error, IsADirectoryError):
+        return Problem("unreadable-file", "this is a folder", "name a file in it", str(path))
+    reason = error.strerror if isinstance(error, OSError) else str(error)
+    fix = "check the path, and that you may read the file"
+    return Problem("unreadable-file", f"the file cannot be read: {reason}", fix, printable(str(path)))

@@ -1,0 +1,72 @@
+"""The words and marks of a TOML file, with their lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from . import limits
+from .problems import Problems, brief
+
+CURLY = "“”„‟‘’‚‛«»"
+
+_TOKEN = re.compile(
+    rf"""(?:[^\S\n]|[\ufeff\u200b])*+(?:\#[^\n]*+)?
+    (?: (?P<newline>\n)
+      | (?P<mark>[\[\]{{}}=,.])
+      | (?P<string>"{{3}}(?:[^"\\]++|\\.|"(?!""))*+"{{3,5}} | '{{3}}(?:[^']++|'(?!''))*+'{{3,5}}
+                  | "(?!"")(?:[^"\\\n]++|\\[^\n])*+" | '(?!'')[^'\n]*+')
+      | (?P<curly>[{CURLY}]{{3}}.*?(?:[{CURLY}"]{{3}}|\Z) | "{{3}}.*?[{CURLY}]{{3}}
+                 | [“”„‟«»"][^“”„‟«»"\n]*+[“”„‟«»"](?!") | [‘’‚‛'][^\n]*?[‘’‚‛'](?![\w']))
+      | (?P<unclosed>(?:"{{3}}|'{{3}}).*+ | ["'{CURLY}][^\n]*+)
+      | (?P<word>[^\s\[\]{{}}=,.\#"'{CURLY}]++)
+      | (?P<end>\Z))""",
+    re.VERBOSE | re.DOTALL,
+)
+_NUMBER = re.compile(r"(?:(?P<minus>[-−–])|\+)?(?P<digits>\d+)")
+_LINE_BREAKS = re.compile(r"(?P<joined>\\[ \t]*\n\s*)|(?P<broken>\n|\\n|\\u000[aA]|\\U0000000[aA])|\\.")
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    line: int
+
+
+def tokenize(text: str) -> Iterator[Token]:
+    line = 1
+    for match in _TOKEN.finditer(text):
+        kind = match.lastgroup or "end"
+        yield Token(kind, match[kind], line)
+        line += match[kind].count("\n")
+
+
+def quoted(text: str) -> str:
+    """The text as a TOML string."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def whole_number(text: str, line: int, problems: Problems) -> int | None:
+    """The number that a text such as `+2` spells, if any. One past the limit refuses the file."""
+    if not (match := _NUMBER.fullmatch(text.strip())):
+        return None
+    digits = match["digits"].lstrip("0") or "0"
+    if len(digits) > 20 or int(digits) > limits.NUMBER:
+        message = f"the number {brief(text)} is beyond the limit of ±{limits.NUMBER:,}"
+        problems.refuse("limit-number", message, "use a smaller number", line)
+    return -int(digits) if match["minus"] else int(digits)
+
+
+def lines_of_string(token: Token) -> tuple[int, ...]:
+    """The file's line for each line of a string's value, which escapes may split or join."""
+    body, line = token.text, token.line
+    if body[3:4] == "\n":
+        body, line = body[4:], line + 1
+    if not token.text.startswith('"'):
+        return tuple(range(line, line + body.count("\n") + 1))
+    lines = [line]
+    for match in _LINE_BREAKS.finditer(body):
+        line += match[0].count("\n")
+        if match["broken"]:
+            lines.append(line)
+    return tuple(lines)
