@@ -1,0 +1,26 @@
+"""A second implementation of the game file and of docs/play.md, with answers found by brute force.
+
+It shares no code with the package, and is slow and plain on purpose.
+"""
+
+from .answers import Odds, Parting, all_readings, odds, question, shortest_parting, verdicts
+from .explore import explore
+from .machine import Machine
+from .rulebook import STANDARD, Rulebook
+from .table import Need, TooBig
+
+__all__ = [
+    "STANDARD",
+    "Machine",
+    "Need",
+    "Odds",
+    "Parting",
+    "Rulebook",
+    "TooBig",
+    "all_readings",
+    "explore",
+    "odds",
+    "question",
+    "shortest_parting",
+    "verdicts",
+]

@@ -1,0 +1,230 @@
+"""The four steps of a move: travel, the goal, the space's effect, and occupied spaces."""
+
+from typing import NamedTuple
+
+from .expressions import holds, number, single
+from .table import Place
+from .things import Things
+
+# The tasks that a piece's earlier move leaves behind. They lapse when the piece lands somewhere anew.
+_LAPSING = ("travel", "act", "rest", "enter")
+
+
+class Landing(NamedTuple):
+    """`cause` names the question that decides whether the space acts, if there is one."""
+
+    cause: str | None
+    rules: tuple = ()
+    act: bool = True
+    wins: bool = True
+    bumps: bool = True
+
+
+class Walk(NamedTuple):
+    landing: Landing
+    in_space: bool
+    origin: object
+    steps: int
+    left: int
+    way: object
+    stops: bool
+    passes: bool
+    came_from: object = None
+
+
+class Moves(Things):
+    def verb_move(
+        self, place, n, who=None, act=True, way=None, wins=True, bumps=True, stops=True, passes=True
+    ):
+        seat, n = who or place.me, number(n)
+        cause = "chain" if place.in_space else "backward" if n < 0 else None
+        landing = Landing(cause, place.rules, act, wins, bumps)
+        way = "back" if n < 0 else single(way)
+        walk = Walk(landing, place.in_space, self.state["at", seat], n, abs(n), way, stops, passes)
+        if n and not (self.book.is_track and self._will_be_refused(seat, walk)):
+            self.scratch["steps", seat] = n
+            if not place.in_space:
+                self.scratch.pop(("was_bumped", seat), None)
+            self._look_ahead(seat, walk)
+
+    def verb_go_to(self, place, space, who=None, act=True, wins=True, bumps=True):
+        if single(space) not in self.book.spaces:
+            return self.halt()
+        seat = who or place.me
+        if not place.in_space:
+            self.scratch.pop(("was_bumped", seat), None)
+        return self.land(
+            seat, single(space), Landing("chain" if place.in_space else None, place.rules, act, wins, bumps)
+        )
+
+    def verb_swap(self, place, other, act=False, wins=True):
+        landing = Landing("chain" if place.in_space else None, place.rules, act)
+        targets = {place.me: self.state["at", other], other: self.state["at", place.me]}
+        for seat, space in targets.items():
+            self._put(seat, space, wins=False)
+            if not place.in_space:
+                self.scratch.pop(("was_bumped", seat), None)
+        for seat in targets:
+            self._try_to_win(seat, wins)
+        for seat in reversed(targets):
+            self.later("enter", seat, landing)
+
+    def _stops_at(self, seat, space, walk):
+        return walk.stops and any(holds(self, condition, seat) for condition in self.book.stop[space])
+
+    def _question_at_the_end(self, seat, walk):
+        return "overshoot" if walk.landing.wins and self.may_win(seat) else "dead_end"
+
+    def _will_be_refused(self, seat, walk):
+        """Walks a track in thought, with nothing acting on the way."""
+        space, direction = walk.origin, 1 if walk.steps > 0 else -1
+        for _ in range(walk.left):
+            if direction > 0 and space == self.book.goal:
+                reading = self.reading(self._question_at_the_end(seat, walk), walk.landing.rules)
+                if reading not in ("bounce", "turn_round"):
+                    return reading == "stay"
+                direction = -1
+            if direction < 0 and space == self.book.start:
+                return self.reading("before_start", walk.landing.rules) == "stay"
+            space += direction
+            self.state["at", seat] = space  # a `stop` expression may read `here`
+            stopped = self._stops_at(seat, space, walk)
+            self.state["at", seat] = walk.origin
+            if stopped:
+                break
+        return False
+
+    def _next_spaces(self, seat, walk):
+        book, space = self.book, self.state["at", seat]
+        if book.is_track:
+            return [near for near in [space - 1 if walk.way == "back" else space + 1] if near in book.spaces]
+        allowed = {"back": book.back, "onward": book.onward}.get(walk.way, book.exits)[space]
+        if walk.came_from in allowed and self.reading("u_turn", walk.landing.rules) == "no":
+            allowed = [near for near in allowed if near != walk.came_from]
+        if walk.way in book.spaces:
+            far, distance = len(book.spaces), book.distances_to(walk.way)
+            return [near for near in allowed if distance.get(near, far) < distance.get(space, far)] or allowed
+        return allowed
+
+    def _obstacle(self, seat, walk):
+        """The reading that decides what a piece with steps left does here. None if it walks on."""
+        book, space, rules = self.book, self.state["at", seat], walk.landing.rules
+        arriving = walk.way != "back" if book.is_track else walk.came_from is not None
+        if space == book.goal and arriving and self._question_at_the_end(seat, walk) == "overshoot":
+            reading = self.reading("overshoot", rules)
+            if reading != "walk_on":
+                return reading
+        if space == book.start and walk.way == "back":
+            return self.reading("before_start", rules)
+        return None if self._next_spaces(seat, walk) else self.reading("dead_end", rules)
+
+    def _look_ahead(self, seat, walk):
+        space, under_way = self.state["at", seat], walk.came_from is not None
+        stopped = not walk.left or (under_way and self._stops_at(seat, space, walk))
+        obstacle = "stop" if stopped else self._obstacle(seat, walk)
+        turning = obstacle in ("bounce", "turn_round")
+        if obstacle == "stay":
+            self.state["at", seat] = walk.origin
+        elif obstacle in ("stop", "win") or (turning and not under_way and not self.book.is_track):
+            self.land(seat, space, walk.landing)
+            self.spare_steps = self.status == "ended" and walk.left > 0
+        else:
+            self.later("travel", seat, walk, turning)
+            if under_way and walk.passes and space in self.book.passing and space in self.book.effect:
+                self.perform(self.book.effect[space], self._place(seat, space))
+
+    def travel(self, seat, walk, turning):
+        if not turning:
+            return self.choice("way", seat, self._next_spaces(seat, walk), "step", seat, walk)
+        self.scratch["steps", seat] = -self.scratch["steps", seat]
+        if self.book.is_track:
+            return self.step(seat, walk._replace(way="back"), self.book.goal - 1)
+        way = {"back": "onward", "onward": "back"}.get(walk.way, walk.way)
+        return self.step(seat, walk._replace(way=way), walk.came_from)
+
+    def step(self, seat, walk, space):
+        walk = walk._replace(left=walk.left - 1, came_from=self.state["at", seat])
+        self.state["at", seat] = space
+        self._look_ahead(seat, walk)
+
+    def land(self, seat, space, landing):
+        self._put(seat, space, landing.wins)
+        self.later("enter", seat, landing)
+
+    def _put(self, seat, space, wins=True):
+        self.state["at", seat] = space
+        self.landed.add(space)
+        self.tasks = [task for task in self.tasks if task[0] not in _LAPSING or task[1] != seat]
+        self._try_to_win(seat, wins)
+
+    def _try_to_win(self, seat, wins):
+        if wins and self.state["at", seat] == self.book.goal and self.may_win(seat):
+            self.finish([seat])
+
+    def _place(self, seat, space):
+        return Place(seat, True, tuple(self.book.space_rules[space].items()))
+
+    def _acts(self, space, landing):
+        if not landing.act or (space not in self.book.effect and space not in self.book.jumps):
+            return False
+        own = self.book.space_rules[space]
+        rules = {"bumped": own, "backward": dict(landing.rules) | own}.get(landing.cause, landing.rules)
+        return landing.cause is None or self.reading(landing.cause, rules) == "act"
+
+    def enter(self, seat, landing):
+        space = self.state["at", seat]
+        self.later("rest", seat, landing)
+        if self._acts(space, landing):
+            self.later("act", seat)
+            if self._disturbs(seat, landing) and self._when(space) != "at_rest":
+                self._displace(seat)
+
+    def act(self, seat):
+        place = self._place(seat, space := self.state["at", seat])
+        if space in self.book.jumps:
+            self.land(seat, self.book.jumps[space], Landing("chain", place.rules))
+        else:
+            self.perform(self.book.effect[space], place)
+
+    def rest(self, seat, landing):
+        if self._disturbs(seat, landing):
+            self._displace(seat)
+
+    def _when(self, space):
+        return self.reading("occupied_when", self.book.space_rules[space])
+
+    def _occupied(self, space):
+        rules = self.book.space_rules[space]
+        return (
+            "share"
+            if space == self.book.start and "occupied" not in rules
+            else self.reading("occupied", rules)
+        )
+
+    def _company(self, seat):
+        return [
+            other
+            for other in self.seats
+            if other != seat and self.state["at", other] == self.state["at", seat]
+        ]
+
+    def _disturbs(self, seat, landing):
+        space = self.state["at", seat]
+        if not landing.bumps or not self._company(seat) or self._occupied(space) == "share":
+            return False
+        return landing.cause != "chain" or self._when(space) != "first_landing"
+
+    def _displace(self, seat):
+        book, space = self.book, self.state["at", seat]
+        unsettled = {task[1] for task in self.tasks if task[0] in _LAPSING}
+        other = min(self._company(seat), key=lambda near: (near in unsettled, near))
+        match self._occupied(space):
+            case "bump" if space != book.start:
+                self.scratch |= {("steps", other): -1, ("was_bumped", other): True}
+                self.land(other, book.behind(space), Landing("bumped"))
+            case "send_home":
+                self._put(other, book.start)
+            case "swap":
+                self._put(other, self.scratch["began", seat])
+            case "return":
+                self._put(seat, self.scratch["began", seat])

@@ -1,0 +1,163 @@
+"""A clean game file's data, as tomllib gives it, sorted for play. Nothing is validated."""
+
+import ast
+import textwrap
+from collections import Counter, defaultdict, deque
+from functools import cache
+from itertools import pairwise
+
+STANDARD = {
+    "overshoot": ("stay", "win", "bounce", "walk_on"),
+    "before_start": ("stop", "stay"),
+    "backward": ("act", "rest"),
+    "chain": ("act", "rest"),
+    "occupied": ("share", "bump", "send_home", "swap", "return"),
+    "occupied_when": ("at_rest", "every_landing", "first_landing"),
+    "bumped": ("act", "rest"),
+    "empty_deck": ("reshuffle", "nothing"),
+    "goal_standing": ("wait", "win"),
+    "u_turn": ("no", "yes"),
+    "dead_end": ("stop", "turn_round", "stay"),
+    "duplicate": ("allow", "refuse"),
+    "full_hand": ("refuse", "exchange"),
+    "empty_supply": ("nothing", "substitute"),
+    "no_choice": ("skip", "end_turn"),
+    "tie": ("tied_again", "all_again", "first_seat"),
+}
+
+
+@cache
+def statements(text):
+    return tuple(ast.parse(textwrap.dedent(text).strip()).body)
+
+
+def expression(text):
+    return statements(text)[0].value
+
+
+def label(key):
+    """TOML keys are text, also where they are numbers."""
+    return int(key) if isinstance(key, str) and key.lstrip("+-").isdigit() else key
+
+
+class Rulebook:
+    """`readings` has what each question may still take, the default first; `declared` names the open ones."""
+
+    def __init__(self, data):
+        self.data = data
+        self._read_board(data.get("board"))
+        self._read_questions()
+        self.groups = {name: tuple(table["at"]) for name, table in data.get("spaces", {}).items()}
+        self.effect, self.stop, self.passing, self.space_rules = (
+            {},
+            defaultdict(list),
+            set(),
+            defaultdict(dict),
+        )
+        for name, table in data.get("spaces", {}).items():
+            self._read_spaces(name, table)
+        self.faces, self.face_do, self.face_rules, self.source_rules = {}, {}, {}, {}
+        self.decks = tuple(data.get("decks", {}))
+        for name, table in (data.get("dice", {}) | data.get("decks", {})).items():
+            self._read_source(name, table)
+        self.items = data.get("items", {})
+        self.items_of = {kind: name for name, table in self.items.items() for kind in table["kinds"]}
+        self.counters, self.actions = data.get("counters", {}), data.get("actions", {})
+        self.claims = {
+            name: table
+            for name, table in data.get("claims", {}).items()
+            if table.keys() & {"always", "reachable"}
+        }
+
+    @property
+    def defaults(self):
+        return {name: readings[0] for name, readings in self.readings.items()}
+
+    @property
+    def unsettled(self):
+        return tuple(name for name, readings in self.readings.items() if len(readings) > 1)
+
+    def distances_to(self, target):
+        return _distances(target, self._entries)
+
+    def behind(self, space):
+        if self.is_track:
+            return space - 1
+        from_start = _distances(self.start, self.exits)
+        return min(
+            self._entries[space], key=lambda near: from_start.get(near, len(self.spaces)), default=space
+        )
+
+    def _read_board(self, board):
+        self.has_board, board = board is not None, board or {}
+        self.is_track = "track" in board
+        self.jumps = {label(origin): target for origin, target in board.get("jumps", {}).items()}
+        self.goal_needs = board.get("goal_needs")
+        self.onward, self.back, self.exits, self._entries = (defaultdict(list) for _ in range(4))
+        if self.is_track:
+            self.start, self.goal = board["track"]
+            self.spaces = tuple(range(self.start, self.goal + 1))
+            return
+        self.start, self.goal = board.get("start"), board.get("goal")
+        two_way, one_way = board.get("paths", []), board.get("one_way", [])
+        self.spaces = tuple(dict.fromkeys(space for path in two_way + one_way for space in path))
+        for here, there in (pair for path in two_way + one_way for pair in pairwise(path)):
+            _link(self.onward, self.back, here, there)
+            _link(self.exits, self._entries, here, there)
+        for here, there in (pair for path in two_way for pair in pairwise(path)):
+            _link(self.exits, self._entries, there, here)
+
+    def _read_questions(self):
+        self.readings = dict(STANDARD)
+        if self.is_track:
+            self.readings["overshoot"] = ("stay", "win", "bounce")
+        named = {name: list(t["readings"]) for name, t in self.data.get("questions", {}).items()}
+        named |= self.data.get("rules", {})
+        self.readings |= {name: (r,) if isinstance(r, str) else tuple(r) for name, r in named.items()}
+        self.declared = [name for name in named if len(self.readings[name]) > 1]
+
+    def _local_rules(self, name, table):
+        rules = dict(table.get("rules", {}))
+        for question, setting in rules.items():
+            if isinstance(setting, list):
+                rules[question] = own = f"{name}.{question}"
+                self.readings[own] = tuple(setting)
+                self.declared.append(own)
+        return rules
+
+    def _read_spaces(self, name, table):
+        rules = self._local_rules(name, table)
+        for space in table["at"]:
+            self.space_rules[space] |= rules
+            if "do" in table:
+                self.effect[space] = table["do"]
+            if table.get("stop"):
+                self.stop[space].append("True" if table["stop"] is True else table["stop"])
+            if table.get("passing"):
+                self.passing.add(space)
+
+    def _read_source(self, name, table):
+        listed = table.get("faces", table.get("cards"))
+        listed = Counter(listed) if isinstance(listed, list) else listed
+        self.faces[name], self.source_rules[name] = {}, self._local_rules(name, table)
+        for key, face in listed.items():
+            face = face if isinstance(face, dict) else {"count": face}
+            self.faces[name][label(key)] = face.get("count", 1)
+            self.face_do[name, label(key)] = face.get("do")
+            self.face_rules[name, label(key)] = self.source_rules[name] | self._local_rules(key, face)
+
+
+def _link(forward, backward, here, there):
+    if there not in forward[here]:
+        forward[here].append(there)
+        backward[there].append(here)
+
+
+def _distances(origin, neighbours):
+    found, pending = {origin: 0}, deque([origin])
+    while pending:
+        for near in neighbours[space := pending.popleft()]:
+            if near not in found:
+                found[near] = found[space] + 1
+                pending.append(near)
+    return found

@@ -1,0 +1,123 @@
+"""The verbs for dice, cards and items."""
+
+from contextlib import contextmanager
+
+from .expressions import holds, number
+from .table import Place, Table
+
+
+class Things(Table):
+    def pile(self, deck):
+        return {card: n for card in self.book.faces[deck] if (n := self.state[f"pile.{deck}", card])}
+
+    def held(self, seat, kind):
+        return self.state[f"held.{self.book.items_of[kind]}", seat, kind]
+
+    def supply(self, kind):
+        return self.state[f"supply.{self.book.items_of[kind]}", kind]
+
+    def may_win(self, seat):
+        return self.book.goal_needs is None or holds(self, self.book.goal_needs, seat)
+
+    @contextmanager
+    def watching_the_goal(self):
+        """Asks `goal_standing` if the change inside makes `goal_needs` true of a piece on the goal."""
+        standing = [
+            seat for seat in self.seats if self.book.goal_needs and self.state["at", seat] == self.book.goal
+        ]
+        wanting = [seat for seat in standing if not self.may_win(seat)]
+        yield
+        for seat in filter(self.may_win, wanting):
+            if self.reading("goal_standing", self.book.space_rules[self.book.goal]) == "win":
+                self.finish([seat])
+
+    def answer(self, value):
+        self.result = value
+
+    def verb_roll(self, place, die):
+        self.ask("die", die, place.me, self.book.faces[die], "turn_up", place, die)
+
+    def verb_draw(self, place, deck):
+        rules = dict(place.rules) | self.book.source_rules[deck]
+        if not self.pile(deck) and self.reading("empty_deck", rules) == "reshuffle":
+            for card in self.book.faces[deck]:
+                self.state[f"pile.{deck}", card] = self.state[f"discards.{deck}", card]
+                self.state[f"discards.{deck}", card] = 0
+        if self.pile(deck):
+            self.ask("deck", deck, place.me, self.pile(deck), "turn_up", place, deck)
+        else:
+            self.answer(0)
+
+    def turn_up(self, place, source, face):
+        if self.tasks and self.tasks[-1][0] == "resume":
+            self.later("answer", face)
+        if source in self.book.decks:
+            self.state[f"pile.{source}", face] -= 1
+            self.later("discard", source, face)
+        if do := self.book.face_do[source, face]:
+            rules = dict(place.rules) | self.book.face_rules[source, face]
+            self.perform(do, Place(place.me, False, tuple(rules.items())))
+
+    def discard(self, deck, card):
+        self.state[f"discards.{deck}", card] += 1
+
+    def verb_highest(self, place, die):
+        self.contest(place, die, self.seats, ())
+
+    def contest(self, place, die, seats, scores, *face):
+        scores += tuple(map(number, face))
+        if len(scores) < len(seats):
+            self.ask(
+                "die", die, seats[len(scores)], self.book.faces[die], "contest", place, die, seats, scores
+            )
+            return
+        best = tuple(seat for seat, score in zip(seats, scores, strict=True) if score == max(scores))
+        if len(best) == 1 or (tie := self.reading("tie", place.rules)) == "first_seat":
+            self.answer(best[0])
+        else:
+            self.contest(place, die, best if tie == "tied_again" else self.seats, ())
+
+    def verb_take(self, place, kind, who=None):
+        self.take(place, who or place.me, kind)
+
+    def take(self, place, seat, kind):
+        if self._refuses_duplicate(place, seat, kind):
+            return
+        if self.supply(kind):
+            self._receive(place, None, seat, kind)
+        elif self.reading("empty_supply", place.rules) == "substitute":
+            left = [other for other in self._kinds_like(kind) if self.supply(other)]
+            if left:
+                self.choice("substitute", seat, left, "take", place, seat)
+
+    def verb_give(self, place, kind, giver, taker):
+        if self.held(giver, kind) and not self._refuses_duplicate(place, taker, kind):
+            self._receive(place, giver, taker, kind)
+
+    def verb_put_back(self, place, kind, who=None):
+        if self.held(who or place.me, kind):
+            self._hand_over(kind, who or place.me, None)
+
+    def exchange(self, giver, taker, kind, returned):
+        self._hand_over(returned, taker, None)
+        self._hand_over(kind, giver, taker)
+
+    def _kinds_like(self, kind):
+        return self.book.items[self.book.items_of[kind]]["kinds"]
+
+    def _refuses_duplicate(self, place, seat, kind):
+        return self.held(seat, kind) and self.reading("duplicate", place.rules) == "refuse"
+
+    def _receive(self, place, giver, taker, kind):
+        hand = [other for other in self._kinds_like(kind) for _ in range(self.held(taker, other))]
+        if len(hand) < self.book.items[self.book.items_of[kind]].get("hold", len(hand) + 1):
+            self._hand_over(kind, giver, taker)
+        elif self.reading("full_hand", place.rules) == "exchange":
+            self.choice("exchange", taker, hand, "exchange", giver, taker, kind)
+
+    def _hand_over(self, kind, giver, taker):
+        """None stands for the supply."""
+        items = self.book.items_of[kind]
+        with self.watching_the_goal():
+            for seat, change in ((giver, -1), (taker, 1)):
+                self.state[(f"held.{items}", seat, kind) if seat else (f"supply.{items}", kind)] += change
