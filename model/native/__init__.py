@@ -1,0 +1,21 @@
+"""A system as machine code: for searching its states, and for playing many games."""
+
+from .explore import explore
+from .graph import Graph, Path
+from .kernels import Effort
+from .machine import Machine, machine_for
+from .marks import Mark
+from .sample import Hit, Outcomes, Sampler
+
+__all__ = [
+    "Effort",
+    "Graph",
+    "Hit",
+    "Machine",
+    "Mark",
+    "Outcomes",
+    "Path",
+    "Sampler",
+    "explore",
+    "machine_for",
+]

@@ -1,0 +1,19 @@
+"""Plain Python functions as machine code. It knows nothing of games; `kernel.py` describes the language."""
+
+from .jit import Code, Effort
+from .kernel import call, kernel, prefetch
+from .records import Floats, Int8s, Int32s, Ints, Record, ints
+
+__all__ = [
+    "Code",
+    "Effort",
+    "Floats",
+    "Int8s",
+    "Int32s",
+    "Ints",
+    "Record",
+    "call",
+    "ints",
+    "kernel",
+    "prefetch",
+]

@@ -1,0 +1,68 @@
+"""Kernels: annotated Python functions that run as machine code, outside the global interpreter lock.
+
+A kernel takes and returns `int`, `bool` and `float`, and takes the arrays and records of `records.py`.
+It may use assignment, `if`, `while`, `for` over a `range`, `break`, `continue`, `return`, arithmetic,
+comparisons, `x in (a, b)`, `min`, `max`, `abs`, `int`, `float`, its module's numbers, other kernels,
+`call` and `prefetch`. It differs from Python in these ways:
+
+- Integers have 64 bits and wrap. `>>` fills with zeros. `//` and `%` are for numbers that are not negative.
+- Indices are not checked, and `array[n:]` is the only slice.
+- A local keeps the type of its first value, and `and` and `or` give 0 or 1.
+"""
+
+import ctypes
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+from .jit import Code
+from .records import ARRAYS, address_of
+from .translate import Source, module_text
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+_C_TYPES: dict[object, Any] = {float: ctypes.c_double, type(None): None}
+
+
+class Kernel(Source, Generic[Parameters, Result]):
+    """Compiled, with every kernel that it calls, when Python first calls it."""
+
+    def __call__(self, *arguments: Parameters.args, **named: Parameters.kwargs) -> Result:
+        given: dict[str, Any] = dict(zip(self.parameters, arguments, strict=False)) | named
+        returned = self._entry(*(_raw(given[name], kind) for name, kind in self.parameters.items()))
+        return cast(Result, bool(returned) if self.returns is bool else returned)
+
+    @property
+    def address(self) -> int:
+        """For `call`, so that a kernel which is seldom needed is compiled only then."""
+        return self._code.address
+
+    @cached_property
+    def _code(self) -> Code:
+        return Code(module_text(self), "full", inline=True)
+
+    @cached_property
+    def _entry(self) -> Any:
+        kinds = (self.returns, *self.parameters.values())
+        return ctypes.CFUNCTYPE(*(_C_TYPES.get(kind, ctypes.c_int64) for kind in kinds))(self.address)
+
+
+def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
+    return Kernel(function)
+
+
+def call(address: int, *arguments: object) -> int:
+    """In a kernel: calls machine code that returns an integer."""
+    raise TypeError("only a kernel can use call()")
+
+
+def prefetch(array: object, index: int) -> None:
+    """In a kernel: starts to fetch an element into the cache."""
+    raise TypeError("only a kernel can use prefetch()")
+
+
+def _raw(value: Any, kind: Any) -> object:
+    if kind in (int, bool, float):
+        return kind(value)
+    return address_of(value, kind) if kind in ARRAYS else value.address

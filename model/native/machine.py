@@ -1,0 +1,72 @@
+"""A system as machine code, with the tables that kernels need to run it."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..errors import InternalError
+from ..game import Readings
+from ..system import System
+from .kernels import Code, Effort, Ints, Record
+from .layout import Layout
+from .marks import NO_PICK, PICKS
+from .packing import Packing
+from .steps import fuel_costs, judge_text, play_text
+
+
+class Machine(Record):
+    """Read-only, so threads may share it. The arrays have an entry for each stop."""
+
+    play: int  # the addresses of the code
+    judge: int
+    size: int  # cells in a state
+    most_options: int
+    mark_count: int
+    packing: Packing
+    statuses: Ints
+    picks: Ints
+    sources: Ints  # numbers the dice, decks and choices by kind and name
+    costs: Ints
+
+    def __init__(self, system: System, effort: Effort) -> None:
+        for variable in system.variables.values():
+            if max(-variable.low, variable.high) >= 2**62:
+                raise InternalError(f"{variable.name} has a range too wide for machine code")
+        self.system, self.effort = system, effort
+        self.layout = layout = Layout(system)
+        self.marks, self.questions = layout.marks, tuple(system.readings)
+        self._code = [Code(play_text(layout), effort)]
+        self.play, self.size = self._code[0].address, layout.size
+        self.most_options, self.mark_count = layout.most_options, len(layout.marks)
+        self.packing = Packing(layout)
+        picks = [layout.pick(stop) for stop in range(len(layout.steps))]
+        self.source_names = sorted({(pick.kind, pick.name) for pick in picks if pick})
+        self.statuses = np.array([layout.status(stop) for stop in range(len(picks))], np.int64)
+        self.picks = np.array([PICKS[pick.kind] if pick else NO_PICK for pick in picks], np.int64)
+        self.sources = np.array(
+            [self.source_names.index((p.kind, p.name)) if p else 0 for p in picks], np.int64
+        )
+        self.costs = np.array(fuel_costs(system), np.int64)[list(layout.steps)]
+
+    def compile_claims(self) -> None:
+        """Needed before a kernel calls `judge`."""
+        if not self.judge:
+            self._code.append(code := Code(judge_text(self.layout), self.effort))
+            self.judge = code.address
+
+    def initial(self, readings: Readings | None = None) -> Ints:
+        """The state before the set-up."""
+        return np.array(self.layout.encode(0, self.system.initial(readings)), np.int64)
+
+    def cells(self, name: str) -> range:
+        """Where a state holds a lasting variable or a reading."""
+        first = self.layout.cells[name]
+        return range(first, first + self.system.variables[name].size)
+
+
+def machine_for(system: System, effort: Effort = "quick") -> Machine:
+    """Compiles the system, unless this process has lately done so. Both efforts give the same results."""
+    return _compiled(system, effort)
+
+
+_compiled = lru_cache(maxsize=48)(Machine)

@@ -1,0 +1,121 @@
+"""The kernels that play whole games. `sample.py` is the way in."""
+
+import numpy as np
+
+from ..system import WON, reading_variable
+from .chooser import Chooser, narrow
+from .kernels import Int8s, Ints, Record, call, ints, kernel
+from .luck import Luck, begin_game, below, random_option
+from .marks import BETWEEN, ENDED, ENDLESS, STATUSES
+from .run import NativeRun, begin_turn, copy, forget, judge, resume, take
+from .traps import Probe
+
+NEVER = 2**62
+_FIRST_QUESTION = len(STATUSES)
+_FIRST_PROBE = 1024  # pauses; each probe waits four times as long as the last
+_PAUSES_A_TURN = 64  # on average, and beyond the first probes; more, and the game is unfinished
+_SPARE_PAUSES = 100_000
+
+
+class Playout(Record):
+    run: NativeRun
+    chooser: Chooser
+    luck: Luck
+    probe: Probe
+    is_trapped: int  # an address, which is 0 until a game has gone on for long
+    initial: Ints
+    varied: int  # this many readings are drawn for each game
+    varied_cells: Ints
+    varied_sizes: Ints
+    turn_cap: int
+    won: int  # the first cell
+    players: int
+    questions: int
+    turns: int
+    inputs: int
+    totals: Ints  # by mark, over the games that end
+    hunting: bool
+    hit_turns: Ints  # by mark, the earliest hit
+    hit_games: Ints
+    room: int  # the first inputs of the game are recorded: a stop and a value each
+    record: Ints
+
+    def __init__(self, run: NativeRun, chooser: Chooser, seed: int, varied: list[str], turn_cap: int) -> None:
+        machine, system = run.machine, run.machine.system
+        self.run, self.chooser, self.luck, self.turn_cap = run, chooser, Luck(machine, seed), turn_cap
+        self.initial, self.probe, self.varied = run.state.copy(), Probe(machine), len(varied)
+        self.varied_cells = np.array([machine.cells(reading_variable(q))[0] for q in varied], np.int64)
+        self.varied_sizes = np.array([len(system.readings[q]) for q in varied], np.int64)
+        self.won, self.players, self.questions = machine.cells(WON)[0], system.players, len(system.readings)
+        self.totals, self.hit_games, self.record = ints(machine.mark_count), ints(machine.mark_count), ints(0)
+        self.hit_turns = np.full(machine.mark_count, NEVER, np.int64)
+
+
+@kernel
+def _note_hits(playout: Playout, game: int, noticed: int) -> int:
+    run = playout.run
+    if run.status in (BETWEEN, ENDED):
+        judge(run)
+    for n in range(noticed, run.tally[0]):
+        if playout.turns < playout.hit_turns[run.hit[n]]:
+            playout.hit_turns[run.hit[n]], playout.hit_games[run.hit[n]] = playout.turns, game
+    return int(run.tally[0])
+
+
+@kernel
+def _play_game(playout: Playout, game: int) -> bool:
+    """False if it must be played again once `is_trapped` has been compiled."""
+    run, luck = playout.run, playout.luck
+    forget(run)
+    begin_game(luck, game)
+    copy(playout.initial, run.state, run.machine.size)
+    for n in range(playout.varied):
+        run.state[playout.varied_cells[n]] = below(luck, 0, playout.varied_sizes[n])
+    playout.turns, playout.inputs = 0, 0
+    status, noticed, probe_at = resume(run), 0, _FIRST_PROBE
+    for pauses in range(_SPARE_PAUSES + _PAUSES_A_TURN * playout.turn_cap):
+        if playout.hunting:
+            noticed = _note_hits(playout, game, noticed)
+        if status > BETWEEN:
+            break
+        if pauses == probe_at:
+            if not playout.is_trapped:
+                return False
+            if call(playout.is_trapped, playout.probe, run.state, pauses // 8):
+                run.status = ENDLESS
+                break
+            probe_at *= 4
+        if status == BETWEEN:
+            if playout.turns == playout.turn_cap:
+                break
+            playout.turns += 1
+            status = begin_turn(run)
+        else:
+            narrow(playout.chooser, run)
+            value = run.values[random_option(luck, run)]
+            if playout.inputs < playout.room:
+                playout.record[2 * playout.inputs], playout.record[2 * playout.inputs + 1] = (
+                    run.state[0],
+                    value,
+                )
+            playout.inputs += 1
+            status = take(run, value)
+    return True
+
+
+@kernel
+def play_games(playout: Playout, games: Ints, count: int, outcomes: Ints, consulted: Int8s) -> int:
+    """Writes each game's status, turns and winners, and a row of `consulted`. Gives the number played."""
+    run = playout.run
+    for n in range(count):
+        if not _play_game(playout, games[n]):
+            return n
+        winners = 0
+        for seat in range(playout.players if run.status == ENDED else 0):
+            winners |= run.state[playout.won + seat] << seat
+        outcomes[3 * n], outcomes[3 * n + 1], outcomes[3 * n + 2] = run.status, playout.turns, winners
+        for question in range(playout.questions):
+            consulted[n * playout.questions + question] = run.counts[_FIRST_QUESTION + question] > 0
+        for hit in range(run.tally[0] if run.status == ENDED else 0):
+            playout.totals[run.hit[hit]] += run.counts[run.hit[hit]]
+    return count

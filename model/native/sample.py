@@ -1,0 +1,113 @@
+"""Seeded games. A game depends only on the seed and its number, never on the batch that it is played in."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game import Readings
+from ..system import reading_variable
+from .chooser import Chooser
+from .graph import Path
+from .kernels import Ints, ints
+from .machine import Machine
+from .marks import Mark
+from .playout import NEVER, Playout, play_games
+from .run import NativeRun
+from .traps import is_trapped
+
+TURN_CAP = 10_000
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """A row for each game. An unfinished game has the status BETWEEN or INPUT.
+
+    ENDLESS is a forced cycle, or a state from which a small search has shown that no end can be reached.
+    """
+
+    status: Ints
+    turns: Ints
+    winners: Ints  # bit n is set if seat n + 1 has won
+    consulted: NDArray[np.bool_]  # a column for each of `Machine.questions`
+
+
+@dataclass(frozen=True)
+class Hit:
+    game: int
+    turns: int  # it is hit in this turn, or at its end; 0 is the set-up
+
+
+class Sampler:
+    """Plays under `readings`, except that each game draws its own for the questions in `varied`.
+
+    Two samplers of one machine and seed give a game the same luck, whatever their readings.
+    A `hunting` sampler judges the claims too, and keeps each mark's earliest hit.
+    """
+
+    def __init__(
+        self,
+        machine: Machine,
+        readings: Readings | None = None,
+        *,
+        seed: int = 0,
+        chooser: Chooser | None = None,
+        varied: Collection[str] = (),
+        turn_cap: int = TURN_CAP,
+        hunting: bool = False,
+    ) -> None:
+        if hunting:
+            machine.compile_claims()
+        self.machine = machine
+        drawn = [question for question in machine.questions if question in varied]
+        self._playout = Playout(NativeRun(machine, readings), chooser or Chooser(), seed, drawn, turn_cap)
+        self._playout.hunting = hunting
+
+    def play(self, games: Sequence[int] | Ints) -> Outcomes:
+        """Plays the games with these numbers."""
+        numbers = np.arange(games.start, games.stop, games.step) if isinstance(games, range) else games
+        numbers = np.ascontiguousarray(numbers, np.int64)
+        rows = np.zeros((len(numbers), 3), np.int64)
+        consulted = np.zeros((len(numbers), len(self.machine.questions)), np.int8)
+        done = play_games(self._playout, numbers, len(numbers), rows, consulted)
+        if done < len(numbers):
+            self._playout.is_trapped = is_trapped.address
+            play_games(self._playout, numbers[done:], len(numbers) - done, rows[done:], consulted[done:])
+        return Outcomes(rows[:, 0], rows[:, 1], rows[:, 2], consulted.view(np.bool_))
+
+    @property
+    def totals(self) -> dict[Mark, int]:
+        """How often each mark was hit, in all the games so far that ended."""
+        return dict(zip(self.machine.marks, self._playout.totals.tolist(), strict=True))
+
+    @property
+    def first_hits(self) -> dict[Mark, Hit]:
+        """For each mark, the game so far that hit it in the fewest turns. `endless` is a forced cycle."""
+        hits = zip(
+            self.machine.marks,
+            self._playout.hit_games.tolist(),
+            self._playout.hit_turns.tolist(),
+            strict=True,
+        )
+        return {mark: Hit(game, turns) for mark, game, turns in hits if turns != NEVER}
+
+    def recall(self, game: int, turns: int | None = None) -> tuple[Readings, Path]:
+        """A game's readings and inputs, up to the end of a turn or as far as it was played."""
+        playout, system = self._playout, self.machine.system
+        turn_cap, hunting, totals = playout.turn_cap, playout.hunting, playout.totals.copy()
+        playout.turn_cap, playout.hunting = turn_cap if turns is None else min(turns, turn_cap), False
+        self.play([game])
+        if playout.inputs > playout.room:
+            playout.room, playout.record = playout.inputs, ints(2 * playout.inputs)
+            self.play([game])
+        playout.turn_cap, playout.hunting, playout.totals = turn_cap, hunting, totals
+        taken = playout.record[: 2 * playout.inputs].reshape(-1, 2).tolist()
+        inputs = tuple(
+            pick.sort.label(value) for stop, value in taken if (pick := self.machine.layout.pick(stop))
+        )
+        readings = {
+            question: words[playout.run.state[self.machine.cells(reading_variable(question))[0]]]
+            for question, words in system.readings.items()
+        }
+        return readings, Path(inputs, playout.turns)

@@ -1,0 +1,59 @@
+"""Tells a game that is merely long from one that can no longer end, where a small search can."""
+
+from .chooser import Chooser
+from .kernels import Ints, Record, ints, kernel
+from .machine import Machine
+from .marks import BETWEEN, ENDLESS, NO_PICK
+from .packing import pack
+from .run import NativeRun, copy, take
+from .search import open_node
+from .stateset import ABSENT, StateSet, add, clear
+
+_MOST_STATES = 8192
+
+
+class Probe(Record):
+    run: NativeRun
+    anyone: Chooser
+    known: StateSet
+    key: Ints
+    before: Ints
+    options: Ints
+
+    def __init__(self, machine: Machine) -> None:
+        self.run, self.anyone, self.known = (
+            NativeRun(machine),
+            Chooser(),
+            StateSet(machine.packing.words, _MOST_STATES),
+        )
+        self.key, self.before, self.options = (
+            ints(machine.packing.words),
+            ints(machine.size),
+            ints(machine.most_options),
+        )
+
+
+@kernel
+def is_trapped(probe: Probe, state: Ints, most_states: int) -> bool:
+    """True only if all states that can follow were seen, and none of them ends or halts the game."""
+    run, known, machine = probe.run, probe.known, probe.run.machine
+    clear(known)
+    copy(state, run.state, machine.size)
+    pack(machine.packing, state, probe.key)
+    number = add(known, probe.key)
+    while number < known.count:
+        open_node(run, probe.anyone, known.keys[number * known.words :])
+        picking = run.pick != NO_PICK
+        copy(run.state, probe.before, machine.size)
+        copy(run.values, probe.options, run.count if picking else 0)
+        for option in range(run.count if picking else 1):
+            if picking:
+                copy(probe.before, run.state, machine.size)
+                take(run, probe.options[option])
+            if run.status == ENDLESS:
+                continue
+            pack(machine.packing, run.state, probe.key)
+            if run.status > BETWEEN or add(known, probe.key) == ABSENT or known.count > most_states:
+                return False
+        number += 1
+    return True

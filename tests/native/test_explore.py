@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+
+from boardproof.model.interpret import Run
+from boardproof.model.native import Mark, Sampler, explore, machine_for
+from boardproof.model.native.marks import BETWEEN, ENDED, STATUSES
+from support.systems import pauses_by_turns, random_system
+
+SYSTEMS = [random_system(seed) for seed in range(40)]
+
+
+def follow(system, path, readings=None, start=None):
+    run, inputs, turns = start.fork() if start else Run(system, readings), list(path.inputs), 0
+    while (run.need and inputs) or (run.status == "between" and turns < path.turns):
+        if run.need:
+            run.give(inputs.pop(0))
+        else:
+            run.begin_turn()
+            turns += 1
+    assert (inputs, turns) == ([], path.turns)
+    return run
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_finds_each_state_by_the_fewest_turns(system):
+    graph = explore(machine_for(system), {"q": "other"})
+    pauses = pauses_by_turns(system, {"q": "other"})
+    lasting = np.flatnonzero(np.isin(graph.status, (BETWEEN, ENDED)))
+    assert graph.complete
+    assert {graph.run_at(node).key(): graph.depth[node] for node in lasting} == {
+        run.key(): turns for run, turns in pauses if run.status in ("between", "ended")
+    }
+    for node in range(0, graph.size, 1 + graph.size // 10):
+        run = follow(system, graph.path_to(node), {"q": "other"})
+        assert run.status == STATUSES[graph.status[node]]
+        if node in lasting:
+            assert run.key() == graph.run_at(node).key()
+            assert run.read("score") == [graph.column("score")[node]]
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_first_hits_are_the_shortest(system):
+    expected = {}
+    for run, turns in reversed(pauses_by_turns(system)):
+        if run.status not in ("input", "between"):
+            expected[Mark("status", run.status)] = turns
+        if run.status in ("between", "ended"):
+            expected[Mark("fails" if run.read("score") == [1] else "holds", "low")] = turns
+    graph = explore(machine_for(system), claims=True)
+    found = {mark: graph.path_through(edge).turns for mark, edge in graph.first_hits.items()}
+    assert {
+        mark: turns for mark, turns in found.items() if mark.kind in ("status", "fails", "holds")
+    } == expected
+
+
+@pytest.mark.parametrize("system", SYSTEMS[:15])
+def test_a_sampled_hit_can_be_played_again(system):
+    sampler = Sampler(machine_for(system), hunting=True, varied={"q"}, turn_cap=20)
+    sampler.play(range(50))
+    assert sampler.first_hits
+    for mark, hit in sampler.first_hits.items():
+        readings, path = sampler.recall(hit.game, hit.turns)
+        run = follow(system, path, readings)
+        assert path.turns == hit.turns
+        if mark.kind == "status":
+            assert run.status == mark.about
+        elif mark.kind == "fails":
+            assert run.read("score") == [1]
+        elif mark.kind == "land":
+            assert any(h.details.get("space") == mark.about for h in run.happenings)
+
+
+def largest():
+    return max(SYSTEMS, key=lambda system: explore(machine_for(system)).size)
+
+
+def test_a_search_out_of_budget_says_so():
+    whole = explore(machine_for(largest()))
+    part = explore(whole.machine, most_states=whole.size // 2)
+    assert not part.complete
+    assert part.expanded < part.size < whole.size
+    assert np.sum(part.depth <= part.turns_covered) == np.sum(whole.depth <= part.turns_covered)
+
+
+def test_starts_from_an_interpreters_state():
+    system = largest()
+    for start, _ in pauses_by_turns(system, {"q": "other"})[:20]:
+        graph = explore(machine_for(system), start=start)
+        assert STATUSES[graph.status[0]] == start.status
+        last = follow(system, graph.path_to(graph.size - 1), start=start)
+        assert last.status == STATUSES[graph.status[-1]]
