@@ -192,3 +192,7 @@ class EngineResult:
     last_words: str = ""
     unexercised_questions: tuple[str, ...] = ()
     exercised_rules: Mapping[str, int] = field(default_factory=dict)  # how often each fired, 0 included
+    unjudged: int = 0  # games broken off where the rules, or the engine's replies, gave no way to judge it
+    unread_keys: tuple[str, ...] = ()  # keys of the engine's state that were not compared
+    earlier: tuple[Trace, ...] = ()  # games that the engine must play first, for `trace` to fail
+    stopped: bool = False  # the outer stop came before the games were done
