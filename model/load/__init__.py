@@ -11,8 +11,9 @@ from .node import read_toml
 from .problems import Problems
 from .text import decode, printable, read_text
 
-__all__ = ["load_game", "parse_game", "shipped_names", "shipped_path"]
+__all__ = ["SCHEMA", "load_game", "parse_game", "shipped_names", "shipped_path"]
 
+SCHEMA = Path(__file__).with_name("game.schema.json")
 _SHIPPED = Path(__file__).parent.parent / "games"
 
 

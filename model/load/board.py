@@ -8,7 +8,7 @@ from ..errors import suggest
 from ..game import BoardTable, Code, SpaceGroup
 from . import limits
 from .code import read_do, read_expression
-from .node import Fields, Node, fold, spelling
+from .node import Fields, Node, fold
 from .problems import brief
 from .questions import Questions
 
@@ -26,6 +26,7 @@ class BoardReader:
         self.is_broken = False
         self._is_track = False
         self._spaces: dict[Label, Label] = {}  # from a label, with "7" read as 7, to its first spelling
+        self._by_folded: dict[str, Label] = {}
         self._effects: dict[Label, str] = {}
         self._settings: dict[tuple[Label, str], tuple[str, str]] = {}
         if node:
@@ -92,6 +93,7 @@ class BoardReader:
             listed[0].report("bad-value", "the board has no spaces", 'write paths = [["start", "a", "goal"]]')
             return None
         spaces = tuple(self._spaces.values())
+        self._by_folded = {fold(str(space)): space for space in reversed(spaces)}
         ends = fields.need("start", f'start = "{spaces[0]}"'), fields.get("goal")
         start, goal = (self._space(node) if node else None for node in ends)
         if ends[1] and goal is None:
@@ -150,7 +152,7 @@ class BoardReader:
             return self._spaces[label]
         if self._is_track:
             fix = f"use a space from {min(self._spaces)} to {max(self._spaces)}, or lengthen the track"
-        elif found := spelling(str(label), map(str, self._spaces)):
+        elif found := self._by_folded.get(fold(str(label))):
             return found
         else:
             fix = suggest(str(label), self._spaces.values())

@@ -2,9 +2,10 @@
 
 import ast
 import re
-import warnings
+from contextlib import suppress
 
 from ..game import Code
+from ..language.syntax import CodeError, parse
 from .node import Node
 from .tokens import lines_of_string
 
@@ -60,13 +61,10 @@ def _split(line: str) -> tuple[str, str]:
 
 def _one_meaning(layouts: list[str], node: Node) -> str:
     """Where tabs and spaces are mixed, the layout that parses. Two different ones are an error."""
-    meanings: dict[str, str] = {}
+    meanings: dict[tuple[str, ...], str] = {}
     for layout in dict.fromkeys(layouts):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                meanings.setdefault(ast.dump(ast.parse(layout)), layout)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
+        with suppress(CodeError):
+            meanings.setdefault(tuple(map(ast.dump, parse(layout))), layout)
     if len(meanings) > 1:
         message = f"'{node.key}' mixes tabs and spaces, and its meaning depends on how wide a tab is"
         node.report("mixed-indent", message, "indent it with spaces alone, or with tabs alone")

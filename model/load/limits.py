@@ -7,6 +7,6 @@ PLAYERS = 8
 CARDS = 1_000
 NUMBER = 1_000_000
 NESTING = 30
-# Keys, values and punctuation. Only a file that is past another limit, or no game at all, comes near it.
-TOKENS = 300_000
+# Of one list or table. It lets a file that is far past another limit be refused before it is all read.
+ENTRIES = 30_000
 PROBLEMS_SHOWN = 100

@@ -7,12 +7,12 @@ key, `True`, and an inline table over several lines.
 
 import re
 import tomllib
+from collections import Counter
 from dataclasses import dataclass, field
-from itertools import islice
 
 from . import limits
 from .problems import Problems, brief
-from .tokens import CURLY, Token, quoted, tokenize, whole_number
+from .tokens import CURLY, Cursor, Token, quoted, whole_number
 
 KeyPath = tuple[str | int, ...]
 
@@ -35,48 +35,31 @@ class _Slip(Exception):
 
 
 def locate(text: str, problems: Problems) -> Layout:
-    tokens = list(islice(tokenize(text), limits.TOKENS))
-    if tokens[-1].kind != "end":
-        message = f"the file has more than the limit of {limits.TOKENS:,} words and marks"
-        problems.refuse("limit-file", message, "write repeated values once, with a count", tokens[-1].line)
-    return _Locator(tokens, problems).run()
+    return _Locator(Cursor(text), problems).run()
 
 
 class _Locator:
-    def __init__(self, tokens: list[Token], problems: Problems) -> None:
-        self._tokens, self._at, self._problems = tokens, 0, problems
+    def __init__(self, cursor: Cursor, problems: Problems) -> None:
+        self._cursor, self._problems = cursor, problems
         self._layout = Layout()
         self._table: KeyPath | None = ()  # None under a heading that cannot be used
         self._defined: dict[KeyPath, int] = {}
+        self._entries: Counter[KeyPath] = Counter()
 
     def run(self) -> Layout:
-        while self._skip_newlines().kind != "end":
-            began, heading = self._at, self._next.text == "["
+        while self._cursor.skip_newline().kind != "end":
+            began, heading = self._cursor.at, self._cursor.next.text == "["
             try:
                 self._heading() if heading else self._pair()
             except _Slip:
                 self._problems.lines_lost = True
-                self._recover(began)
+                self._cursor.skip_to_statement(began)
         return self._layout
 
-    @property
-    def _next(self) -> Token:
-        return self._tokens[self._at]
-
-    def _take(self, mark: str) -> bool:
-        if found := self._tokens[self._at].text == mark:
-            self._at += 1
-        return found
-
-    def _skip_newlines(self) -> Token:
-        while self._take("\n"):
-            pass
-        return self._next
-
     def _heading(self) -> None:
-        line, self._table = self._next.line, None
-        self._take("[")
-        doubled = self._take("[")
+        line, self._table = self._cursor.next.line, None
+        self._cursor.take("[")
+        doubled = self._cursor.take("[")
         path = self._key(())
         if doubled:
             message = f"[[{'.'.join(path)}]] has double brackets, which no table of a game file takes"
@@ -84,7 +67,7 @@ class _Locator:
                 "syntax", message, f"write [{'.'.join(path)}], with a name for each table", line
             )
             raise _Slip
-        if not self._take("]"):
+        if not self._cursor.take("]"):
             raise self._unexpected("']'", "close the heading with ], and put a name with spaces in quotes")
         self._end_of_line()
         if not self._is_new(path, line):
@@ -93,47 +76,46 @@ class _Locator:
         self._layout.statements.append((f"[{_dotted(path)}]", line))
 
     def _pair(self) -> None:
-        line, table = self._next.line, self._table
+        line, table = self._cursor.next.line, self._table
         # Under an unusable heading the line is still checked, in a table that no key can name.
         base = (line,) if table is None else table
-        key, began = self._key_and_equals(base), self._at
+        key, began = self._key_and_equals(base), self._cursor.at
         wanted = self._is_new((*base, *key), line) and table is not None
         try:
             value = self._value((*base, *key))
             self._end_of_line()
         except _Slip:
             self._layout.blanked.add((*base, *key))
-            self._recover(began - 1)
+            self._cursor.skip_to_statement(began - 1)
             value = "0"
         if wanted:
             self._layout.statements.append((f"{_dotted(key)} = {value}", line))
 
     def _key_and_equals(self, base: KeyPath) -> tuple[str, ...]:
         key = self._key(base)
-        if not self._take("="):
+        if not self._cursor.take("="):
             fix = "write key = value; put a key with spaces in quotes, and # before a comment"
             raise self._unexpected(f"'=' after '{brief(key[-1])}'", fix)
         return key
 
     def _key(self, base: KeyPath) -> tuple[str, ...]:
         parts: tuple[str, ...] = ()
-        while not parts or self._take("."):
-            token = self._next
+        while not parts or self._cursor.take("."):
+            token = self._cursor.next
             if token.kind not in ("word", "string", "curly"):
                 raise self._unexpected("a key", "write key = value, or a heading such as [board]")
-            self._at += 1
+            self._cursor.at += 1
             parts += (token.text if token.kind == "word" else tomllib.loads(f"_={self._string(token)}")["_"],)
-            self._check_depth((*base, *parts), token)
-            self._layout.tokens.setdefault((*base, *parts), token)
+            if (*base, *parts) not in self._layout.tokens:
+                self._enter((*base, *parts), token)
         return parts
 
     def _value(self, path: KeyPath) -> str:
-        token = self._next
-        self._check_depth(path, token)
+        token = self._cursor.next
         if token.kind in ("newline", "end", "unclosed") or token.text in ("]", "}", ",", "=", "."):
             raise self._unexpected("a value", "put a number, a text in quotes or a [list] here")
-        self._layout.tokens[path] = token
-        self._at += 1
+        self._enter(path, token)
+        self._cursor.at += 1
         if token.kind == "mark":
             return self._list(path, token) if token.text == "[" else self._inline_table(path, token)
         return self._word(path, token) if token.kind == "word" else self._string(token)
@@ -147,26 +129,26 @@ class _Locator:
     def _inline_table(self, path: KeyPath, opening: Token) -> str:
         pairs: list[str] = []
         while self._goes_on(opening, "}", first=not pairs):
-            line, key = self._next.line, self._key_and_equals(path)
+            line, key = self._cursor.next.line, self._key_and_equals(path)
             is_new, value = self._is_new((*path, *key), line), self._value((*path, *key))
             pairs.append(f"{_dotted(key)}={value}" if is_new else "")
         return f"{{{','.join(filter(None, pairs))}}}"
 
     def _goes_on(self, opening: Token, closing: str, first: bool) -> bool:
         """Passes a comma or the closing mark, and says whether an entry follows."""
-        before = self._at
-        self._skip_newlines()
-        separated = first or self._take(",")
-        following = self._skip_newlines()
-        if self._take(closing):
+        before = self._cursor.at
+        self._cursor.skip_newline()
+        separated = first or self._cursor.take(",")
+        following = self._cursor.skip_newline()
+        if self._cursor.take(closing):
             return False
-        a_key_follows = following.kind != "end" and self._tokens[self._at + 1].text == "="
+        a_key_follows = following.kind != "end" and self._cursor[self._cursor.at + 1].text == "="
         if following.kind == "end" or (closing == "]" and a_key_follows and following.line > opening.line):
-            self._at = before
+            self._cursor.at = before
         elif separated:
             return True
-        elif following.line > self._tokens[before].line and self._starts_statement(self._at):
-            self._at = before
+        elif following.line > self._cursor[before].line and self._cursor.starts_statement():
+            self._cursor.at = before
         else:
             raise self._unexpected(f"',' or '{closing}'", "put a comma between entries")
         message = f"this '{opening.text}' is never closed, or a comma is missing at the end of a line"
@@ -176,10 +158,10 @@ class _Locator:
         raise _Slip
 
     def _word(self, path: KeyPath, token: Token) -> str:
-        began = self._at - 1
-        while self._take(".") and self._next.kind == "word":
-            self._at += 1
-        text = "".join(part.text for part in self._tokens[began : self._at])
+        began = self._cursor.at - 1
+        while self._cursor.take(".") and self._cursor.next.kind == "word":
+            self._cursor.at += 1
+        text = "".join(self._cursor[at].text for at in range(began, self._cursor.at))
         if _INTEGER.fullmatch(text):
             return str(whole_number(text.replace("_", ""), token.line, self._problems))
         if text.lower() in ("true", "false") or _OTHER_NUMBER.fullmatch(text):
@@ -190,7 +172,7 @@ class _Locator:
             )
             self._layout.blanked.add(path)
             return "0"
-        alone = self._next.kind in ("newline", "end") or self._next.text in (",", "]", "}")
+        alone = self._cursor.next.kind in ("newline", "end") or self._cursor.next.text in (",", "]", "}")
         fix = f"write {quoted(brief(text))}" if alone and "(" not in text else "put straight quotes around it"
         self._problems.add("needs-quotes", f"the text {brief(text)} has no quotes", fix, token.line)
         if not alone or "(" in text:
@@ -220,12 +202,12 @@ class _Locator:
             self._problems.add("smart-quotes", message, fix, token.line)
 
     def _end_of_line(self) -> None:
-        if self._next.kind not in ("newline", "end"):
+        if self._cursor.next.kind not in ("newline", "end"):
             fix = "keep one key to a line; inside \"…\" use 'single' quotes; put # before a comment"
             raise self._unexpected("the end of the line", fix)
 
     def _unexpected(self, wanted: str, fix: str) -> _Slip:
-        token = self._next
+        token = self._cursor.next
         if token.kind in ("curly", "unclosed") and any(
             mark in CURLY for mark in token.text[:1] + token.text[-1:]
         ):
@@ -241,19 +223,6 @@ class _Locator:
             self._problems.add("syntax", f"expected {wanted}, but found {found}", fix, token.line)
         return _Slip()
 
-    def _recover(self, began: int) -> None:
-        """Moves on to the next line that looks like a statement."""
-        self._at = max(self._at, began + 1)
-        while self._next.kind != "end":
-            if self._tokens[self._at - 1].kind == "newline" and self._starts_statement(self._at):
-                return
-            self._at += 1
-
-    def _starts_statement(self, at: int) -> bool:
-        ahead = self._tokens[at : at + 2 * limits.NESTING]
-        shape = "".join(token.text if token.kind in ("mark", "newline") else token.kind[0] for token in ahead)
-        return bool(re.match(r"\[w(\.[ws])*\][\ne]|[ws](\.[ws])*=", shape))
-
     def _is_new(self, path: KeyPath, line: int) -> bool:
         if path not in self._defined:
             self._defined[path] = line
@@ -262,7 +231,17 @@ class _Locator:
         self._problems.add("duplicate-key", message, "keep one of them, or merge the two", line)
         return False
 
-    def _check_depth(self, path: KeyPath, token: Token) -> None:
+    def _enter(self, path: KeyPath, token: Token) -> None:
+        self._entries[path[:-1]] += path not in self._layout.tokens
+        self._layout.tokens[path] = token
+        if self._entries[path[:-1]] > limits.ENTRIES:
+            message = (
+                f"this list or table is past the limit of {limits.ENTRIES:,} entries "
+                f"(and a game may have {limits.SPACES:,} spaces, and {limits.CARDS:,} cards a deck)"
+            )
+            self._problems.refuse(
+                "limit-entries", message, "shorten it", token.line
+            )
         if len(path) > limits.NESTING:
             message = f"the nesting here is deeper than the limit of {limits.NESTING}"
             self._problems.refuse("limit-nesting", message, "remove the extra brackets or dots", token.line)

@@ -1,14 +1,17 @@
 """A value of the file with its line. Each reading method reports a misfit and then gives None."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, islice
 from typing import TypedDict
 
 from ..board import Label
 from ..errors import suggest
+from . import limits
 from .locate import KeyPath, Layout, explain, locate
 from .problems import Problems, brief
 from .tokens import Token, quoted, whole_number
@@ -109,11 +112,10 @@ class Node:
             self.report("bad-value", f"'{self.key}' runs downward: {self.shown}", f"write [{high}, {low}]")
         return min(low, high), max(low, high)
 
-    def word(self, known: Iterable[str], what: str) -> str | None:
+    def word(self, words: Collection[str], what: str) -> str | None:
         """The known word that this text spells, in any letter case."""
-        words = list(known)
         if not isinstance(self.value, str):
-            self.misfit(f"a {what}", " or ".join(map(quoted, words[:6])))
+            self.misfit(f"a {what}", " or ".join(map(quoted, islice(words, 6))))
         elif (found := spelling(self.value, words)) is not None:
             return found
         else:
@@ -143,7 +145,8 @@ class Fields:
     def __init__(self, node: Node, path: str, keys: Iterable[str], assumed: str | None = None) -> None:
         self.node, self.path = node, path
         self._found: dict[str, Node] = {}
-        self._assumed, self._source = assumed, None
+        self._assumed = assumed
+        self._source: str | None = None
         known, strangers = (*keys, *REMARKS), []
         for child in node.children():
             if (key := spelling(child.key, known)) is None:
@@ -170,7 +173,7 @@ class Fields:
     def flag(self, key: str) -> bool:
         return bool((node := self.get(key)) and node.flag())
 
-    def open_table(self, node: Node, names: Iterable[Label] = ()) -> list[Node]:
+    def open_table(self, node: Node, names: Collection[Label] = ()) -> list[Node]:
         """The entries of an inner table whose keys are the user's. Its remarks count as this table's."""
         entries, remarks = split_remarks(node, names)
         self.add_remarks(remarks)
@@ -215,7 +218,7 @@ def read_toml(text: str, problems: Problems) -> Node:
     return Node(data, (), layout, problems)
 
 
-def split_remarks(node: Node, names: Iterable[Label] = ()) -> tuple[list[Node], dict[str, Node]]:
+def split_remarks(node: Node, names: Collection[Label] = ()) -> tuple[list[Node], dict[str, Node]]:
     """Tells `assumed` and `source` from entries. Either is an entry if it is in `names` or is no text."""
     entries, remarks = [], {}
     for child in node.children():
@@ -238,15 +241,18 @@ def report_twice(node: Node, first: Node) -> None:
     node.report("duplicate-key", message, "keep one of them")
 
 
-def spelling(word: str, known: Iterable[str]) -> str | None:
+def spelling(word: str, known: Collection[str]) -> str | None:
     """The known word that this one is, letter case aside. An exact match wins."""
+    if word in known:
+        return word
     folded = fold(word)
-    matches = [other for other in known if fold(other) == folded]
-    return word if word in matches else next(iter(matches), None)
+    return next((other for other in known if fold(other) == folded), None)
 
 
+@lru_cache(maxsize=limits.ENTRIES)
 def fold(word: str) -> str:
-    return word.strip().casefold()
+    """The word without letter case, margins or full-width forms."""
+    return (unicodedata.normalize("NFKC", word) if len(word) < 100 else word).strip().casefold()
 
 
 def _spelled(value: object) -> str:

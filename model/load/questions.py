@@ -81,7 +81,7 @@ class Questions:
     def _settings(self, entries: list[Node]) -> Iterator[tuple[Question, Node]]:
         seen: dict[str, Node] = {}
         for written, entry in _flattened(entries):
-            if (name := written if written in self.by_id else spelling(written, self.by_id)) is None:
+            if (name := spelling(written, self.by_id)) is None:
                 entry.report(
                     "unknown-key", f"'{brief(written)}' is no question", suggest(written, self.by_id)
                 )

@@ -6,7 +6,7 @@ from ..board import Label
 from ..game import Face, Source
 from . import limits
 from .code import read_do
-from .node import Fields, Node, report_twice
+from .node import REMARKS, Fields, Node, report_twice
 from .questions import Questions
 
 DIE_KEYS = ("faces", "rules")
@@ -20,13 +20,17 @@ def read_die(name: str, fields: Fields, questions: Questions) -> Source:
 
 def read_deck(name: str, fields: Fields, questions: Questions) -> Source:
     listed = fields.need("cards", "cards = { 1 = 5, 2 = 4 }, each card with how many there are")
+    if listed and isinstance(listed.value, list | dict):
+        _check_size(name, len(listed.value) - len(REMARKS) * isinstance(listed.value, dict), listed)
     deck = _source(name, fields, listed, "cards", questions)
-    if listed and (size := sum(card.count for card in deck.faces)) > limits.CARDS:
-        message = f"the deck '{name}' has {size:,} cards, and the limit is {limits.CARDS:,}"
-        listed.problems.refuse(
-            "limit-cards", message, "use fewer cards, or a die with these odds", listed.line
-        )
+    _check_size(name, sum(card.count for card in deck.faces), listed or fields.node)
     return deck
+
+
+def _check_size(name: str, cards: int, node: Node) -> None:
+    if cards > limits.CARDS:
+        message = f"the deck '{name}' has {cards:,} cards or more, and the limit is {limits.CARDS:,}"
+        node.problems.refuse("limit-cards", message, "use fewer cards, or a die with these odds", node.line)
 
 
 def _source(name: str, fields: Fields, listed: Node | None, key: str, questions: Questions) -> Source:
@@ -46,6 +50,7 @@ def _source(name: str, fields: Fields, listed: Node | None, key: str, questions:
             listed.report(code, f"'{name}' has no {key}: found {listed.shown}", f"write {key} = [1, 2, 3]")
     if not any(face.count for face in faces):
         # Reported. A face is made up so that the rules which use this die or deck can still be checked.
+        fields.node.problems.names_lost = True
         faces.append(Face(path=fields.path, line=fields.node.line, label=1, count=1))
     rules = questions.local_rules(name, fields)
     return Source(name=name, faces=tuple(faces), rules=rules, **fields.common())

@@ -1,6 +1,6 @@
 """Reads the smaller tables: items, counters, actions, claims, hints and notes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import cast, get_args
 
@@ -30,13 +30,13 @@ def read_items(name: str, fields: Fields, names: Names) -> Items:
     return Items(
         name=name,
         kinds=tuple(kinds),
-        supply=_supply(supply, kinds, fields) if supply else (1,) * len(kinds),
+        supply=_supply(supply, dict.fromkeys(kinds), fields) if supply else (1,) * len(kinds),
         hold=hold.number(least=0) if hold else None,
         **fields.common(),
     )
 
 
-def _supply(node: Node, kinds: list[str], fields: Fields) -> tuple[int, ...]:
+def _supply(node: Node, kinds: Collection[str], fields: Fields) -> tuple[int, ...]:
     if not isinstance(node.value, dict):
         return (node.number(least=0) or 0,) * len(kinds)
     entries = fields.open_table(node, kinds) if kinds else []

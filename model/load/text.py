@@ -58,7 +58,7 @@ def decode(data: str | bytes, file: str, limit: int = limits.FILE_BYTES) -> str:
         raise BadInput(
             Problem("not-text", "found a zero byte, which no text holds", _SAVE_AS_UTF8, file, line)
         )
-    return unicodedata.normalize("NFC", text.lstrip("\ufeff").removesuffix("\x1a"))
+    return _composed(_unfenced(text.lstrip("\ufeff").removesuffix("\x1a").replace("\xa0", " ")))
 
 
 def printable(text: str) -> str:
@@ -79,6 +79,20 @@ def _encoding_of(data: bytes) -> tuple[str, bytes]:
 
 def _unix_lines(text: str) -> str:
     return re.sub(r"\r\r?\n|\r", "\n", text)
+
+
+def _unfenced(text: str) -> str:
+    """Blanks the Markdown fence round a text that was copied from a page."""
+    inner = text.rstrip()
+    opening = re.match(r"(\s*)```\w*[ \t]*(?=\n)", inner)
+    return opening[1] + inner[opening.end() : -3] if opening and inner.endswith("\n```") else text
+
+
+def _composed(text: str) -> str:
+    """Joins letters and their accents. It works in short runs, since a long run of accents is quadratic."""
+    if text.isascii():
+        return text
+    return re.sub(r".?[^\x00-\x7f]{1,300}", lambda run: unicodedata.normalize("NFC", run[0]), text)
 
 
 def _undecodable(error: UnicodeDecodeError, encoding: str, file: str) -> Problem:

@@ -12,7 +12,7 @@ CURLY = "“”„‟‘’‚‛«»"
 
 _TOKEN = re.compile(
     rf"""(?:[^\S\n]|[\ufeff\u200b])*+(?:\#[^\n]*+)?
-    (?: (?P<newline>\n)
+    (?: (?P<newline>\n(?:\s++|\#[^\n]*+)*+)
       | (?P<mark>[\[\]{{}}=,.])
       | (?P<string>"{{3}}(?:[^"\\]++|\\.|"(?!""))*+"{{3,5}} | '{{3}}(?:[^']++|'(?!''))*+'{{3,5}}
                   | "(?!"")(?:[^"\\\n]++|\\[^\n])*+" | '(?!'')[^'\n]*+')
@@ -33,7 +33,53 @@ class Token(NamedTuple):
     line: int
 
 
-def tokenize(text: str) -> Iterator[Token]:
+class Cursor:
+    """A place among the tokens, which are read only as far as they are needed."""
+
+    def __init__(self, text: str) -> None:
+        self._unread, self._read = _tokenize(text), list[Token]()
+        self.at = 0
+
+    def __getitem__(self, at: int) -> Token:
+        while at >= len(self._read):
+            self._read.append(next(self._unread, None) or self._read[-1])
+        return self._read[at]
+
+    @property
+    def next(self) -> Token:
+        return self[self.at]
+
+    def take(self, mark: str) -> bool:
+        if found := self[self.at].text == mark:
+            self.at += 1
+        return found
+
+    def skip_newline(self) -> Token:
+        if self.next.kind == "newline":
+            self.at += 1
+        return self.next
+
+    def starts_statement(self) -> bool:
+        """Whether a heading, or a key and its `=`, begins here."""
+        heading = self.next.text == "["
+        at = self.at + heading
+        if heading and not self[at].text.isidentifier():
+            return False
+        while self[at].kind in ("word", "string") and self[at + 1].text == ".":
+            at += 2
+        if self[at].kind not in ("word", "string"):
+            return False
+        return self[at + 1].text == ("]" if heading else "=") and not (heading and self[at + 2].text == ",")
+
+    def skip_to_statement(self, after: int) -> None:
+        self.at = max(self.at, after + 1)
+        while self.next.kind != "end" and not (
+            self[self.at - 1].kind == "newline" and self.starts_statement()
+        ):
+            self.at += 1
+
+
+def _tokenize(text: str) -> Iterator[Token]:
     line = 1
     for match in _TOKEN.finditer(text):
         kind = match.lastgroup or "end"
