@@ -172,6 +172,7 @@ class Clause:
     text: str
     term: Term
     premise: Term | None = None
+    premise_text: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,63 @@
+"""Where a piece of code stands: its names, whose piece acts, and which local rules apply."""
+
+from dataclasses import dataclass, field, replace
+
+from ..game import Code, LocalRules
+from ..terms import FALSE, Load, Term
+from .values import NO_WORD, Scalar, Value
+
+
+@dataclass
+class Local:
+    """A name that is assigned while play runs. `known` is what it has been given so far."""
+
+    number: Load | None
+    word: Load | None
+    known: Scalar | None = None
+
+    def read(self, exact: bool) -> Scalar:
+        assert self.known
+        return replace(
+            self.known, number=self.number or FALSE, word=self.word or NO_WORD, exact=exact and self.known.exact
+        )
+
+
+@dataclass(frozen=True)
+class Exit:
+    """Where `return` goes. `result` is None if nobody wants one."""
+
+    label: int
+    result: Local | None = None
+
+
+@dataclass
+class Scope:
+    me: Term
+    frame: int = 0
+    names: dict[str, Value | Local] = field(default_factory=dict)
+    reassigned: frozenset[str] = frozenset()
+    # The game's code that is being compiled; None inside the prelude.
+    code: Code | None = None
+    path: str = "turn"
+    line: int = 0
+    actions: tuple[str, ...] = ()
+    rules: LocalRules = field(default_factory=dict)
+    place: str = "turn"
+    in_a_space: bool = False
+    # `last`: the frame has nothing left to do once this function returns.
+    last: bool = False
+    exit: Exit | None = None
+    end_of_do: int | None = None
+    loop: tuple[int, int] | None = None  # where `continue` and `break` go
+    in_while: bool = False
+    may_act: bool = True  # False in `goal_needs`, `stop` and claims
+    timeless: bool = False  # in claims and hints, which must be one term
+    in_claim: bool = False
+
+    @property
+    def in_prelude(self) -> bool:
+        return self.code is None
+
+    def inner(self) -> "Scope":
+        """For a function that is called from here."""
+        return replace(self, names={}, reassigned=frozenset(), code=None, exit=None, loop=None, in_while=False)

@@ -1,0 +1,102 @@
+"""The order of the steps, and which scratch is live at each."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from ..system import Assign, Boundary, Branch, End, Fault, Pick, Step, successors, terms_of
+from ..terms import TRUE, Const, variables_in
+
+Steps = Mapping[int, Step]
+
+
+def skip_to(target: int) -> Step:
+    return Branch(TRUE, target, target)
+
+
+def arrange(steps: Steps, boundary: int, end: int) -> tuple[list[Step], int, int]:
+    """Numbers the steps so that only loops go backward, dropping bare jumps and what cannot be reached."""
+    landing: dict[int, int] = {}
+
+    def resolve(number: int) -> int:
+        passed: dict[int, None] = {}
+        while number not in landing and number not in passed and (to := _bare_jump(steps[number])) is not None:
+            passed[number], number = None, to
+        number = landing.get(number, number)
+        landing.update(dict.fromkeys(passed, number))
+        return number
+
+    finished: list[int] = []
+    seen: set[int] = set()
+    entry = resolve(0)
+    for root in (end, boundary, entry):
+        pending = [(root, False)]
+        while pending:
+            number, is_done = pending.pop()
+            if is_done:
+                finished.append(number)
+            elif number not in seen:
+                seen.add(number)
+                pending += [(number, True), *((resolve(to), False) for to in successors(steps[number]))]
+    order = finished[::-1]
+    first = int(order[0] != entry)  # play begins at step 0, so it may need a jump
+    numbers = {old: new for new, old in enumerate(order, first)}
+    arranged = [retarget(steps[old], lambda to: numbers[resolve(to)]) for old in order]
+    return [skip_to(numbers[entry])] * first + arranged, numbers[boundary], numbers[end]
+
+
+def retarget(step: Step, change: Callable[[int], int]) -> Step:
+    if isinstance(step, Branch):
+        return Branch(step.condition, change(step.then), change(step.otherwise))
+    return step if isinstance(step, End | Fault) else replace(step, next=change(step.next))
+
+
+class Liveness:
+    """Scratch is live if it can still bear on a branch, an input, an event or the lasting state."""
+
+    def __init__(self, steps: list[Step], scratch: Iterable[str]) -> None:
+        self._bits = {name: 1 << place for place, name in enumerate(scratch)}
+        self._names = list(self._bits)
+        self._sets: dict[int, frozenset[str]] = {}
+        self._steps, self._live = steps, [0] * len(steps)
+        reads = [sum(self._bits.get(name, 0) for name in variables_in(*terms_of(step))) for step in steps]
+        changed = True
+        while changed:
+            changed = False
+            for number in reversed(range(len(steps))):
+                if (live := self._before(number, reads[number])) != self._live[number]:
+                    self._live[number], changed = live, True
+
+    def at(self, number: int) -> frozenset[str]:
+        if (mask := self._live[number]) not in self._sets:
+            places = (place for place, bit in enumerate(reversed(bin(mask))) if bit == "1")
+            self._sets[mask] = frozenset(self._names[place] for place in places)
+        return self._sets[mask]
+
+    def is_idle(self, number: int) -> bool:
+        """Whether the step only writes scratch that nothing reads."""
+        step = self._steps[number]
+        if not isinstance(step, Assign) or step.target.variable not in self._bits:
+            return False
+        return not self._live[step.next] & self._bits[step.target.variable]
+
+    def _before(self, number: int, reads: int) -> int:
+        step, after = self._steps[number], 0
+        if isinstance(step, Boundary):
+            return 0
+        for following in successors(step):
+            after |= self._live[following]
+        if isinstance(step, Pick):
+            after &= ~self._bits[step.target]
+        elif isinstance(step, Assign) and (written := self._bits.get(step.target.variable)):
+            if not after & written:
+                return after
+            after &= -1 if step.target.index else ~written
+        return after | reads
+
+
+def _bare_jump(step: Step) -> int | None:
+    if not isinstance(step, Branch):
+        return None
+    if isinstance(step.condition, Const):
+        return step.then if step.condition.value else step.otherwise
+    return step.then if step.then == step.otherwise else None
