@@ -196,3 +196,10 @@ class EngineResult:
     unread_keys: tuple[str, ...] = ()  # keys of the engine's state that were not compared
     earlier: tuple[Trace, ...] = ()  # games that the engine must play first, for `trace` to fail
     stopped: bool = False  # the outer stop came before the games were done
+    repeated: bool = False  # only saved games were played, and they need not run to their end
+    log_line: int = 0  # where a log records the illegal turn
+
+    @property
+    def undecided(self) -> bool:
+        shown = self.games and not self.unjudged if self.repeated else self.finished
+        return self.verdict == "agrees" and not shown
