@@ -1,0 +1,41 @@
+"""What the solver can be asked to prove of a system."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...model.native.marks import Mark
+from ...model.terms import FALSE, Term
+
+
+@dataclass(frozen=True)
+class Always:
+    """Every term holds between turns and at the end."""
+
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Never:
+    """The mark is never hit, except in states where `unless` holds."""
+
+    mark: Mark
+    unless: Term = FALSE
+
+
+@dataclass(frozen=True)
+class Ends:
+    sense: Literal["turn_ends", "can_finish", "every_game_ends"]
+
+
+Target = Always | Never | Ends
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Which claim a certificate is for, and of which build. `named`: the claim was asked for with `--claim`."""
+
+    claim: str
+    players: int
+    open: tuple[str, ...] = ()
+    any_board: bool = False
+    named: bool = False
