@@ -24,13 +24,26 @@ class Change:
 def changes(trace: Trace, index: int) -> list[Change]:
     """What `trace.turns[index]` changed."""
     before = trace.turns[index - 1] if index else trace.setup
-    return _compare(before.state, trace.turns[index].state, routine=False)
+    return changed(before.state, trace.turns[index].state)
 
 
-def differences(one: Snapshot, other: Snapshot) -> list[Change]:
+def changed(before: Snapshot, after: Snapshot) -> list[Change]:
+    return _compare(before, after, routine=False)
+
+
+def standing(state: Snapshot) -> list[str]:
+    """Where the pieces are, and all that is held or counted."""
+    return [
+        f"{_subject(key)}: {_value(key, value)}"
+        for key, value in state.items()
+        if _family(key) == AT or (value and _family(key) not in _ROUTINE)
+    ]
+
+
+def differences(one: Snapshot, other: Snapshot, or_routine: bool = True) -> list[Change]:
     """How two states differ. Routine things are named only where nothing else differs."""
     won = [change for change in _compare(one, other, routine=True) if change.what.endswith(" has won")]
-    return [*won, *_compare(one, other, routine=False)] or _compare(one, other, routine=True)
+    return [*won, *_compare(one, other, routine=False)] or _compare(one, other, routine=or_routine)
 
 
 def _compare(one: Snapshot, other: Snapshot, routine: bool) -> list[Change]:

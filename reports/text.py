@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from itertools import count
+from pathlib import PurePath
 
 # Control characters, marks that reorder a line, and code points that XML or UTF-8 cannot carry.
 _UNPRINTABLE = re.compile(
@@ -37,3 +39,18 @@ def sentence(text: str) -> str:
 def words(name: object) -> str:
     """A name from the game file, as it reads in a sentence."""
     return one_line(name).replace("_", " ").strip() or one_line(name)
+
+
+def stems(files: Iterable[str]) -> list[str]:
+    """A name for the files that are made from each of these game files."""
+    return distinct_names(PurePath(file).stem.strip(".") or "game" for file in files)
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Numbers the repeats. Letter case does not tell two names apart, since some file systems ignore it."""
+    taken: dict[str, str] = {}
+    for name in names:
+        numbered = (f"{name}-{number}" if number > 1 else name for number in count(1))
+        free = next(each for each in numbered if each.casefold() not in taken)
+        taken[free.casefold()] = free
+    return list(taken.values())

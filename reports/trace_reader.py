@@ -9,8 +9,9 @@ from ..model.board import Label
 from ..model.errors import BadInput
 from ..model.game import Game
 from ..model.load.text import read_text
-from ..model.trace import IllegalTrace, Trace, Turn, replay, start
+from ..model.trace import IllegalTrace, Trace, Turn, replay
 from .json_file import JsonFile, Place, shown
+from .resume import pauses
 from .text import listed
 
 FORMAT = 1
@@ -101,7 +102,7 @@ class _Reader:
         if not isinstance(value, dict) or not all(isinstance(reading, str) for reading in value.values()):
             self._file.expected('readings, such as {"overshoot": "win"}', value, ("rules",))
             return {}
-        rules = {}
+        rules: dict[str, str] = {}
         for question, reading in value.items():
             try:
                 settled = self._game.settle({question: reading})
@@ -187,12 +188,5 @@ def _repeats(game: Game, trace: Trace, index: int) -> bool:
     """Whether the last turn is in one state before its input `index` and after its last."""
     if trace.last.status != "input" or index >= len(trace.last.inputs):
         return False
-    run = start(game, trace.players, trace.rules)
-    for turn in (trace.setup, *trace.turns):
-        if turn.player:
-            run.begin_turn()
-        keys = [run.key()]
-        for label in turn.inputs:
-            run.give(label)
-            keys.append(run.key())
-    return keys[index] == keys[-1]
+    runs = pauses(game, trace)
+    return runs[index].key() == runs[-1].key()

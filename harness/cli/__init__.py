@@ -5,7 +5,14 @@ from importlib import import_module
 from .options import app
 
 # Each file registers its commands on import, and `--help` lists them in this order.
-_COMMAND_FILES: tuple[str, ...] = ()
+_COMMAND_FILES: tuple[str, ...] = (
+    "check",
+    "questions",
+    "odds",
+    "report",
+    "play",
+    "authoring",
+)
 
 for _name in _COMMAND_FILES:
     import_module(f".{_name}", __name__)

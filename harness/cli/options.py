@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
+from pathlib import Path
 from typing import Annotated, ParamSpec
 
 import typer
@@ -51,6 +52,16 @@ TimeoutOption = Annotated[
 JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", metavar="N", min=1, max=256, help="Worker processes. Default: one a core."),
+]
+
+TracesOption = Annotated[
+    Path | None, typer.Option("--traces", metavar="DIR", help="Save each game shown, for `play --trace`.")
+]
+SampleOption = Annotated[
+    int | None,
+    typer.Option(
+        "--games", metavar="N", min=1, help="Sample the odds from this many games, and never solve."
+    ),
 ]
 
 # Rich's help pages would double the time to start.

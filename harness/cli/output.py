@@ -2,17 +2,35 @@
 
 import json
 import os
+import re
+import shutil
 import sys
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TextIO
 
+import typer
+
 from ...reports.text import printable
+
+_COLOURS = {"ok": "green", "harmless": "green", "FAILED": "red", "MATTERS": "magenta", "UNKNOWN": "yellow"}
+_TAG = re.compile(rf"^({'|'.join(_COLOURS)}) +")
+_LEAD = re.compile(rf"{_TAG.pattern}|^ *(\d+\. )?")
 
 
 def emit(text: str) -> None:
     """Writes a result to standard output."""
     write(sys.stdout, printable(text) + "\n")
+
+
+def emit_lines(*blocks: Sequence[str]) -> None:
+    """Writes blocks of lines, a blank line apart. On a terminal they are wrapped, and their tags coloured."""
+    lines = [printable(line) for block in blocks for line in ("", "", *block)][2:]
+    if sys.stdout.isatty():
+        width = max(40, min(shutil.get_terminal_size().columns, 120))
+        lines = [_coloured(_wrapped(line, width)) for line in lines]
+    write(sys.stdout, "\n".join(lines) + "\n")
 
 
 def emit_json(document: object) -> None:
@@ -60,3 +78,15 @@ def write_files(files: Mapping[Path, str]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def _wrapped(line: str, width: int) -> str:
+    lead = _LEAD.match(line)
+    hang = " " * (lead.end() if lead else 0)
+    return textwrap.fill(line, width, subsequent_indent=hang, break_on_hyphens=False, break_long_words=False)
+
+
+def _coloured(line: str) -> str:
+    if os.environ.get("NO_COLOR"):
+        return line
+    return _TAG.sub(lambda tag: typer.style(tag[0], fg=_COLOURS[tag[1]], bold=True), line)

@@ -1,0 +1,104 @@
+"""The `check` command."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .options import (
+    Exit,
+    Format,
+    FormatOption,
+    GamesArgument,
+    JobsOption,
+    PlayersOption,
+    RuleOption,
+    SeedOption,
+    TimeoutOption,
+    TracesOption,
+    command,
+    gate,
+)
+from .output import emit_json, emit_lines
+
+if TYPE_CHECKING:
+    from ...model.game import Game
+
+
+@command
+def check(
+    games: GamesArgument,
+    claim: Annotated[
+        list[str] | None,
+        typer.Option("--claim", metavar="ID", help="Only this claim, whatever the readings. Repeatable."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Gate on every combination of the declared readings.")
+    ] = False,
+    traces: TracesOption = None,
+    certificates: Annotated[
+        Path | None,
+        typer.Option("--certificates", metavar="DIR", help="Write the solver's proofs here, for `recheck`."),
+    ] = None,
+    players: PlayersOption = None,
+    rule: RuleOption = None,
+    format: FormatOption = Format.TEXT,
+    seed: SeedOption = 0,
+    timeout: TimeoutOption = None,
+    jobs: JobsOption = None,
+) -> Exit:
+    """Prove or refute each claim, for every game that can be played."""
+    from ...proofs.check import check_jobs
+    from ...reports.documents import check_rows, document
+    from ...reports.terminal.claims import check_lines
+    from .saving import claim_traces, require_folders, save_traces
+    from .session import choose_games, runner_for, settings_for
+    from .work import Job, claims_of, idle_rules_of, is_small, run_plans
+
+    settings, chosen = settings_for(seed, timeout), choose_games(games, rule, players)
+    named = _named_claims([each.game for each in chosen], claim or ())
+    require_folders(traces, certificates)
+
+    def plan(game: "Game", count: int) -> Sequence[Job]:
+        if claim and not named[game]:
+            return []
+        return check_jobs(game, count, settings, named[game], certify=certificates is not None)
+
+    with runner_for(jobs, small=is_small(chosen)) as runner:
+        results = run_plans(runner, "Checking claims", chosen, {"check": plan})
+    found = [
+        (each.game, claims_of(result["check"]), idle_rules_of(result["check"]))
+        for each, result in zip(chosen, results, strict=True)
+    ]
+    if traces:
+        save_traces(traces, [(game, claim_traces(claims)) for game, claims, _ in found])
+    if certificates:
+        from ...proofs.solver.certify import write_certificates
+
+        for game, claims, _ in found:
+            write_certificates(certificates, game, claims)
+    if format is Format.JSON:
+        emit_json(document((game, check_rows(game, claims, idle, strict)) for game, claims, idle in found))
+    else:
+        emit_lines(*(check_lines(*each, strict=strict, named=bool(claim)) for each in found))
+    outcomes = {each.outcome(strict) for _, claims, _ in found for each in claims}
+    return gate(["against expectation" in outcomes], ["undecided" in outcomes])
+
+
+def _named_claims(games: Sequence["Game"], wanted: Sequence[str]) -> dict["Game", list[str]]:
+    """Each game's share of the claims that `--claim` names. Some game must have each."""
+    from ...model.errors import BadInput, Problem, suggest
+    from ...proofs.check.claims import claim_ids
+
+    known = {game: claim_ids(game) for game in games}
+    everywhere = [name for names in known.values() for name in names]
+    folded = {name.casefold() for name in wanted}
+    if missing := [name for name in wanted if name.casefold() not in map(str.casefold, everywhere)]:
+        raise BadInput(
+            *(
+                Problem("unknown-name", f"--claim '{name}' is no claim", suggest(name, everywhere))
+                for name in missing
+            )
+        )
+    return {game: [name for name in names if name.casefold() in folded] for game, names in known.items()}

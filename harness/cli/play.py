@@ -1,0 +1,107 @@
+"""The `play` command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .options import (
+    Format,
+    FormatOption,
+    GameArgument,
+    PlayersOption,
+    RuleOption,
+    SeedOption,
+    TimeoutOption,
+    command,
+)
+from .output import emit, emit_json, emit_lines, warn, write_files
+
+if TYPE_CHECKING:
+    from ...model.trace import Trace
+    from .session import Chosen
+
+
+class Play(StrEnum):
+    GREEDY = "greedy"
+    RANDOM = "random"
+
+
+@command
+def play(
+    game: GameArgument,
+    human: Annotated[
+        list[int] | None,
+        typer.Option("--human", metavar="SEAT", help="A person plays this seat. Repeatable."),
+    ] = None,
+    trace: Annotated[
+        Path | None, typer.Option("--trace", metavar="FILE", help="Show this saved game instead.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="FILE", help="Save the game as a trace.")
+    ] = None,
+    style: Annotated[
+        Play, typer.Option("--play", case_sensitive=False, help="How the other seats choose.")
+    ] = Play.GREEDY,
+    turns: Annotated[
+        int, typer.Option("--turns", metavar="N", min=0, help="Stop after so many turns.")
+    ] = 2000,
+    players: PlayersOption = None,
+    rule: RuleOption = None,
+    format: FormatOption = Format.TEXT,
+    seed: SeedOption = 0,
+    timeout: TimeoutOption = None,
+) -> None:
+    """Tell one game turn by turn: a seeded one, one with people in it, or a saved trace."""
+    from ...reports.documents import document
+    from ...reports.terminal.play import closing_lines, game_lines, opening_lines
+    from ...reports.traces import trace_file, trace_json
+    from .session import choose_games, settings_for
+    from .table import Table
+
+    settings, (chosen,) = settings_for(seed, timeout), choose_games([game], rule, players)
+    as_json, humans = format is Format.JSON, frozenset(human or ())
+    if trace:
+        played = _saved(trace, chosen, rule, humans)
+    else:
+        count, say = _seats_for(chosen, humans), warn if as_json else emit
+        if humans:
+            say("\n".join(opening_lines(chosen.game, count, {})))
+        played = Table(chosen.game, count, settings, humans, style is Play.GREEDY, say).play(turns)
+    if save:
+        write_files({save: trace_file(chosen.game, played)})
+    if as_json:
+        emit_json(document([(chosen.game, {"trace": trace_json(chosen.game, played)})]))
+    else:
+        emit_lines(closing_lines(played) if humans else game_lines(chosen.game, played))
+
+
+def _saved(file: Path, chosen: "Chosen", rules: list[str] | None, humans: frozenset[int]) -> "Trace":
+    from ...model.errors import BadInput, Problem
+    from ...reports.traces import read_trace
+
+    if humans:
+        raise BadInput(Problem("bad-flag", "a saved game has no seat for --human", "drop --human or --trace"))
+    trace = read_trace(file, chosen.game)
+    if trace.players not in chosen.players:
+        message = f"--players is {chosen.players[0]}, but the trace has {trace.players}"
+        raise BadInput(Problem("bad-flag", message, "drop --players", str(file)))
+    asked = {rule.partition("=")[0].strip().casefold() for rule in rules or ()}
+    for question, reading in trace.rules.items():
+        if question.casefold() in asked and reading != chosen.game.defaults[question]:
+            message = f"--rule gives '{question}' another reading than the trace's '{reading}'"
+            raise BadInput(Problem("bad-flag", message, "drop it: a trace has its own readings", str(file)))
+    return trace
+
+
+def _seats_for(chosen: "Chosen", humans: frozenset[int]) -> int:
+    """The fewest players that give everyone their seat."""
+    from ...model.errors import BadInput, Problem
+
+    most = chosen.players[-1]
+    if outside := sorted(seat for seat in humans if not 1 <= seat <= most):
+        raise BadInput(
+            Problem("bad-flag", f"--human {outside[0]} is no seat", f"use a seat from 1 to {most}")
+        )
+    return next(count for count in chosen.players if count >= max(humans, default=0))

@@ -1,0 +1,96 @@
+"""The `report` command."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .options import (
+    Format,
+    FormatOption,
+    JobsOption,
+    PlayersOption,
+    RuleOption,
+    SampleOption,
+    SeedOption,
+    TimeoutOption,
+    command,
+)
+from .output import emit, emit_json, write_files
+
+if TYPE_CHECKING:
+    from ...reports.analysis import Analysis
+
+
+@command
+def report(
+    games: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[GAME...]", help="Game files or shipped names. Default: all shipped games."),
+    ] = None,
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path("reports-out"),
+    sample: SampleOption = None,
+    players: PlayersOption = None,
+    rule: RuleOption = None,
+    format: FormatOption = Format.TEXT,
+    seed: SeedOption = 0,
+    timeout: TimeoutOption = None,
+    jobs: JobsOption = None,
+) -> None:
+    """Write each game's questions, claims and odds as Markdown and as one HTML page."""
+    from ...model.load import shipped_names
+    from ...proofs.check import check_jobs
+    from ...proofs.questions import question_jobs
+    from ...reports.analysis import Analysis
+    from ...reports.pages import report_files
+    from ...reports.pictures import board_drawing
+    from ...reports.text import stems
+    from . import work
+    from .saving import require_folders
+    from .session import choose_games, runner_for, settings_for
+
+    settings, chosen = settings_for(seed, timeout), choose_games(games or shipped_names(), rule, players)
+    require_folders(out)
+    plans: dict[str, work.Plan] = {
+        "check": partial(check_jobs, settings=settings),
+        "questions": partial(question_jobs, settings=settings),
+        "odds": partial(work.report_odds, settings=settings, games=sample),
+    }
+    with runner_for(jobs, small=work.is_small(chosen)) as runner:
+        results = work.run_plans(runner, "Proving and simulating", chosen, plans)
+        drawings = runner.run("Drawing boards", [partial(board_drawing, each.game) for each in chosen])
+    analyses = [
+        Analysis(
+            each.game,
+            each.players,
+            work.claims_of(result["check"]),
+            work.idle_rules_of(result["check"]),
+            work.questions_of(result["questions"]),
+            tuple(result["odds"]),
+            work.has_choices(each.game, each.players),
+        )
+        for each, result in zip(chosen, results, strict=True)
+    ]
+    files = [
+        {out / name: text for name, text in report_files(*parts).items()}
+        for parts in zip(analyses, stems(each.game.file for each in chosen), drawings, strict=True)
+    ]
+    write_files({path: text for of_one_game in files for path, text in of_one_game.items()})
+    _show([(analysis, list(paths)) for analysis, paths in zip(analyses, files, strict=True)], format)
+
+
+def _show(written: list[tuple["Analysis", list[Path]]], format: Format) -> None:
+    from ...reports.documents import document, report_rows
+    from ...reports.text import one_line
+    from ...reports.wording.summary import tally
+
+    if format is Format.JSON:
+        emit_json(
+            document(
+                (each.game, {**report_rows(each), "files": list(map(str, paths))}) for each, paths in written
+            )
+        )
+        return
+    for analysis, paths in written:
+        emit("\n  ".join([one_line(analysis.game.name), tally(analysis), *map(str, paths)]))

@@ -1,0 +1,25 @@
+"""What `odds` shows."""
+
+from collections.abc import Sequence
+
+from ...model.game import Game
+from ...proofs.results import OddsResult
+from ..text import one_line
+from ..wording.claims import rests_on_sentence
+from ..wording.odds import OddsStory, conditions
+from .trace import assumed_lines, indented
+
+_EXACT_DIGITS = 6
+
+
+def odds_lines(game: Game, odds: Sequence[OddsResult], has_choices: bool) -> list[str]:
+    lines = [one_line(game.name), conditions(game, odds, has_choices)]
+    for result in odds:
+        story = OddsStory(result, _EXACT_DIGITS)
+        figures = [*story.seats, *story.other_ends, story.length]
+        left, right = max(len(f.label) for f in figures), max(len(f.text) for f in figures)
+        intervals = ", with 95% intervals" * (result.method == "sampled")
+        lines += ["", f"{story.players}: {story.basis}{intervals}"]
+        lines += (f"  {f.label:{left}}  {f.text:>{right}}{f.margin and f'  ({f.margin})'}" for f in figures)
+        lines += indented([story.spread, rests_on_sentence(game, result.rests_on)], 2)
+    return [*lines, *assumed_lines(game)]

@@ -1,0 +1,75 @@
+"""What `questions` shows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ...model.game import Game
+from ...proofs.results import QuestionResult, Witness
+from ..narrate import narrate
+from ..text import counted, one_line
+from ..wording.questions import (
+    SCOPE,
+    WITHIN_NOISE,
+    QuestionStory,
+    WeightRow,
+    parting,
+    question_stories,
+    settling_line,
+    weights_play,
+)
+from .trace import assumed_lines, indented, trace_lines
+
+_TAGS = {"matters": "MATTERS", "unknown": "UNKNOWN", "harmless": "harmless"}
+_MARGIN = 9
+_SHARED_TURNS = 4
+
+
+def question_lines(game: Game, results: Sequence[QuestionResult]) -> list[str]:
+    stories = question_stories(game, results)
+    lines = [one_line(game.name)]
+    for story in stories:
+        lines += ["", f"{_TAGS[story.status]:{_MARGIN}}{one_line(story.question.id)}: {story.ask}"]
+        lines += indented(_body(story), _MARGIN)
+    statuses = Counter(story.status for story in stories)
+    tally = "; ".join(f"{status}: {statuses[status]}" for status in _TAGS if statuses[status])
+    summary = f"{counted(len(stories), 'open question')}{tally and f' ({tally})'}."
+    return [*lines, *assumed_lines(game), "", summary, *indented([weights_play(results), SCOPE], 0)]
+
+
+def _body(story: QuestionStory) -> Iterator[str]:
+    result = story.lead
+    yield f"{result.origin.capitalize()}; {story.statuses}. Method: {story.method}."
+    if story.status == "harmless":
+        yield f"{story.why_harmless} {story.footing}".strip()
+        return
+    yield " ".join(filter(None, (story.where, story.only_if, story.equivalent, story.footing)))
+    yield "To settle it, put one sentence in the rulebook and its line under [rules]:"
+    for reading in result.readings:
+        default = " (the default)" * (reading == result.readings[0])
+        line = one_line(settling_line(result.id, reading))
+        yield f"  {line}{default}: {one_line(story.question.sentences[reading])}"
+    yield story.weight_text
+    if rows := story.weight_rows:
+        yield from indented([story.weight_basis, *map(_weight_line, rows)], 2)
+    if result.witness:
+        yield story.witness_text
+        yield from indented(_witness_lines(story.game, result.witness), 2)
+
+
+def _weight_line(row: WeightRow) -> str:
+    effects = {"another winner in {}": row.other_winner, "{} points": row.seats, "{}": row.length}
+    measured = "; ".join(pattern.format(text) for pattern, text in effects.items() if text != WITHIN_NOISE)
+    setting = f"{counted(row.players, 'player')}, '{one_line(row.reading)}'"
+    return f"{setting}: comes up in {row.arises}; {measured or 'no difference beyond noise'}"
+
+
+def _witness_lines(game: Game, witness: Witness) -> Iterator[str]:
+    first = witness.traces[0]
+    if first.turns:
+        yield from trace_lines(game, first, _SHARED_TURNS, stop=len(first.turns) - 1)
+    for reading, trace in zip(witness.readings, witness.traces, strict=True):
+        number = f"{len(trace.turns):3}." if trace.turns else "Set-up"
+        yield f"{number} ({one_line(reading)}) {narrate(game, trace.last)}"
+    one, other = map(one_line, witness.readings)
+    for change in parting(game, witness):
+        yield f"     {change.what}: {change.before} ({one}), but {change.after} ({other})"

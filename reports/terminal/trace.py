@@ -1,0 +1,47 @@
+"""A trace as numbered lines, and the lines that several commands share."""
+
+from collections.abc import Iterable
+
+from ...model.game import Game
+from ...model.trace import Trace, Turn
+from ..changes import changed
+from ..narrate import ending, narrate
+from ..text import counted, one_line
+
+
+def trace_lines(game: Game, trace: Trace, most: int | None = 12, *, stop: int | None = None) -> list[str]:
+    """The set-up and the first `stop` turns. With more than `most` of them, the middle is left out."""
+    turns = (trace.setup, *trace.turns[:stop])
+
+    def lines(first: int, last: int) -> list[str]:
+        told = (turn_line(game, n, turns[n - 1] if n else None, turns[n]) for n in range(first, last))
+        return list(filter(None, told))
+
+    end = [ending(trace)] if stop is None and ending(trace) else []
+    if most is None or len(turns) <= most + 2:
+        return [*lines(0, len(turns)), *end]
+    head, gap = 1 + most // 3, len(turns) - 1 - most
+    return [
+        *lines(0, head),
+        f"     ... {counted(gap, 'turn')} left out ...",
+        *lines(head + gap, len(turns)),
+        *end,
+    ]
+
+
+def turn_line(game: Game, number: int, before: Turn | None, turn: Turn) -> str:
+    """With no turn `before`, this is the set-up, whose line is empty if nothing happens in it."""
+    text = narrate(game, turn)
+    if before is None:
+        return text and f"Set-up: {text}"
+    changes = "; ".join(map(str, changed(before.state, turn.state)))
+    return f"{number:3}. {text}{changes and f'  [{changes}]'}"
+
+
+def indented(lines: Iterable[str], depth: int) -> list[str]:
+    return [" " * depth + line for line in lines if line]
+
+
+def assumed_lines(game: Game) -> list[str]:
+    facts = [f"  {path}: {one_line(table.assumed)}" for path, table in game.assumptions.items()]
+    return ["", "Assumed, and not given by the rulebook:", *facts] if facts else []

@@ -1,0 +1,1 @@
+"""What each result means, in sentences that the terminal, Markdown and HTML all use."""

@@ -1,0 +1,117 @@
+"""Odds as figures with their uncertainty, and what they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from ...model.game import Game
+from ...proofs.results import Interval, OddsResult
+from ..text import counted
+from .phrases import PLAY, percent, player_counts
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`margin` is the 95% interval of a sampled figure."""
+
+    label: str
+    text: str
+    margin: str = ""
+    share: float = 0.0
+
+
+@dataclass(frozen=True)
+class OddsStory:
+    """`digits` is how many decimals an exact figure gets."""
+
+    result: OddsResult
+    digits: int = 1
+
+    @property
+    def players(self) -> str:
+        return player_counts([self.result.players])
+
+    @property
+    def basis(self) -> str:
+        if self.result.method == "exact":
+            return "exact"
+        return f"sampled from {counted(self.result.games or 0, 'game')}"
+
+    @property
+    def method(self) -> str:
+        odds = self.result
+        if odds.method == "exact":
+            return f"exact, a sparse linear solve over {counted(odds.states or 0, 'state')}, checked to 1e-9"
+        return f"{self.basis}, each cut off at turn {odds.turn_cap or 0:,}"
+
+    @property
+    def seats(self) -> list[Figure]:
+        intervals = self.result.win_intervals or (None,) * len(self.result.win)
+        return [
+            self._chance(f"Player {seat} wins", share, interval)
+            for seat, (share, interval) in enumerate(zip(self.result.win, intervals, strict=True), 1)
+        ]
+
+    @property
+    def other_ends(self) -> list[Figure]:
+        odds = self.result
+        figures = [
+            self._chance("Nobody wins", odds.nobody, odds.nobody_interval),
+            self._chance("It never ends", odds.endless, odds.endless_interval),
+        ]
+        if odds.halted:
+            figures.append(self._chance("Play halts on a fault", odds.halted, None))
+        if odds.unfinished:
+            figures.append(self._chance(f"Unfinished at turn {odds.turn_cap or 0:,}", odds.unfinished, None))
+        return figures
+
+    @property
+    def length(self) -> Figure:
+        odds = self.result
+        if odds.turns is None:
+            return Figure("Mean length", "no game ends" if odds.method == "exact" else "no game ended")
+        margin = "{:.1f} to {:.1f}".format(*odds.turns_interval) if odds.turns_interval else ""
+        return Figure("Mean length", f"{odds.turns:.{self._digits}f} turns", margin)
+
+    @property
+    def spread(self) -> str:
+        low, middle, high = (length_quantile(self.result, share) for share in (0.05, 0.5, 0.95))
+        if low is None or middle is None or high is None:
+            return ""
+        if low == high:
+            return f"Nine in ten finished games, or more, take {counted(low, 'turn')}."
+        half = f"Half of the finished games are over by turn {middle:,}"
+        return f"{half}; nine in ten take {low:,} to {high:,} turns."
+
+    @property
+    def advantage(self) -> tuple[int, int] | None:
+        """The best and the worst seat, if the gap between them is more than noise and rounding."""
+        win, intervals = self.result.win, self.result.win_intervals
+        best, worst = win.index(max(win)), win.index(min(win))
+        gap = intervals[best][0] - intervals[worst][1] if intervals else win[best] - win[worst] - 0.001
+        return (best + 1, worst + 1) if gap > 0 else None
+
+    @property
+    def _digits(self) -> int:
+        return self.digits if self.result.method == "exact" else 1
+
+    def _chance(self, label: str, share: float, interval: Interval | None) -> Figure:
+        margin = f"{100 * interval[0]:.1f} to {100 * interval[1]:.1f}%" if interval else ""
+        if interval and not share:
+            return Figure(label, "not seen", f"at most {100 * interval[1]:.2g}%")
+        return Figure(label, percent(share, self._digits), margin, share)
+
+
+def length_quantile(odds: OddsResult, share: float) -> int | None:
+    """The turn by which this share of the games that end are over. None if the lengths stop short of it."""
+    ending = 1 - odds.endless - odds.halted - (odds.unfinished or 0)
+    if ending < 1e-9:
+        return None
+    totals = enumerate(accumulate(odds.lengths))
+    return next((turns for turns, total in totals if total >= share * ending - 1e-9), None)
+
+
+def conditions(game: Game, odds: Sequence[OddsResult], has_choices: bool) -> str:
+    """Under what the figures hold."""
+    text = f"In these games, {PLAY[odds[0].play]}." if has_choices else "The players have no choices to make."
+    return f"{text} Open questions take their default reading." if game.unsettled else text

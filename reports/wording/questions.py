@@ -1,0 +1,267 @@
+"""A question's results over all player counts, told as one."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...model.game import Game, Question
+from ...model.trace import Trace
+from ...proofs.results import QuestionResult, Shift, Weight, Witness
+from ..changes import Change, differences
+from ..resume import pauses
+from ..text import counted, listed, one_line, sentence, words
+from .claims import rests_on_sentence
+from .phrases import PLAY, by_count, grouped, player_counts, readings_phrase, rough_percent, table_phrase
+
+SCOPE = (
+    "Only the standard questions and those that the game file declares were examined. "
+    "The rulebook may leave others open."
+)
+WITHIN_NOISE = "none beyond noise"
+
+_STATUSES = ("matters", "unknown", "harmless")
+_OUTLOOKS = {
+    "between": "ends",
+    "ended": "ends the game",
+    "endless": "never ends",
+    "stuck": "is stuck",
+    "halted": "halts play",
+    "input": "goes on",
+    "limit": "is not known",
+}
+
+
+@dataclass(frozen=True)
+class WeightRow:
+    """What one reading changes against the default, for one player count."""
+
+    players: int
+    arises: str
+    reading: str
+    other_winner: str
+    seats: str
+    length: str
+
+
+@dataclass(frozen=True)
+class QuestionStory:
+    game: Game
+    results: tuple[QuestionResult, ...]
+
+    @property
+    def question(self) -> Question:
+        return self.game.questions[self.results[0].id]
+
+    @property
+    def lead(self) -> QuestionResult:
+        """The result that is shown: the gravest status, the fewest conditions, the fewest players."""
+        return min(self.results, key=lambda r: (_STATUSES.index(r.status), len(r.only_if), r.players))
+
+    @property
+    def status(self) -> str:
+        return self.lead.status
+
+    @property
+    def ask(self) -> str:
+        return sentence(self.question.ask)
+
+    @property
+    def statuses(self) -> str:
+        groups = grouped(self.results, lambda result: result.status)
+        return "; ".join(f"{g[0].status} with {player_counts(r.players for r in g)}" for g in groups)
+
+    @property
+    def mixed(self) -> bool:
+        return len({result.status for result in self.results}) > 1
+
+    @property
+    def method(self) -> str:
+        return by_count([(result.players, one_line(result.method)) for result in self.results])
+
+    @property
+    def where(self) -> str:
+        if self.question.source:
+            return f"Where the rulebook is silent: {one_line(self.question.source).rstrip('.')}."
+        if self.lead.origin == "found":
+            return "The game file says nothing about this: boardproof found the gap."
+        return "The game file lists this as open."
+
+    @property
+    def why_harmless(self) -> str:
+        arises = {result.arises for result in self.results}
+        if arises == {False}:
+            return "It never comes up."
+        if True in arises:
+            return "It can come up, but every reading plays the same."
+        return "Every reading plays the same."
+
+    @property
+    def only_if(self) -> str:
+        """The search for a witness tries the defaults first, so this is what the one that it found needs."""
+        needs = readings_phrase(self.lead.only_if)
+        return needs and f"The game that shows it needs {needs}."
+
+    @property
+    def equivalent(self) -> str:
+        mattering = [result for result in self.results if result.status == "matters"]
+        texts = [
+            (
+                r.players,
+                "; ".join(f"{listed(map(repr, group))} play alike" for group in r.equivalent if group[1:]),
+            )
+            for r in mattering
+        ]
+        return sentence(by_count(texts)) if texts else ""
+
+    @property
+    def footing(self) -> str:
+        paths = [path for r in self.results if r.status == self.status for path in r.rests_on]
+        return rests_on_sentence(self.game, list(dict.fromkeys(paths)))
+
+    @property
+    def witness_text(self) -> str:
+        if not (witness := self.lead.witness):
+            return ""
+        turns = max(len(trace.turns) for trace in witness.traces)
+        when = f"in turn {turns}" if turns else "in the set-up"
+        place = table_phrase(self.game, witness.place) if witness.place not in ("", "turn", "setup") else ""
+        text = (
+            f"With {player_counts([self.lead.players])}, the readings part {when}{place and f', at {place}'}."
+        )
+        if turns > 1:
+            text += " No shorter game does it." if witness.shortest else " A shorter game may exist."
+        return text
+
+    @property
+    def heaviest(self) -> tuple[QuestionResult, Weight, Shift | None] | None:
+        """The player count and the reading that change the winner most often."""
+        weighed = [
+            (result, result.weight, shift)
+            for result in self.results
+            if result.weight and result.status == "matters"
+            for shift in result.weight.shifts or (None,)
+        ]
+        if not weighed:
+            return None
+        return max(
+            weighed,
+            key=lambda each: (
+                not each[1].under,
+                other_winner(each[2]),
+                each[1].arises.value,
+            ),
+        )
+
+    @property
+    def weight_text(self) -> str:
+        if not self.heaviest:
+            return ""
+        result, weight, shift = self.heaviest
+        setting = player_counts([result.players]) + (
+            f" and {readings_phrase(weight.under)}" * bool(weight.under)
+        )
+        if not weight.arises.value:
+            return f"It is rare: with {setting} it came up in none of {weight.games:,} simulated games."
+        text = f"With {setting} it comes up in {rough_percent(weight.arises.value)} of games"
+        if shift and other_winner(shift):
+            return f"{text}, and the reading changes the winner in {rough_percent(shift.other_winner.value)}."
+        return f"{text}; no change of winner was measured."
+
+    @property
+    def weight_rows(self) -> list[WeightRow]:
+        return [
+            WeightRow(
+                result.players,
+                rough_percent(result.weight.arises.value),
+                shift.reading,
+                rough_percent(shift.other_winner.value) if other_winner(shift) else WITHIN_NOISE,
+                ", ".join(_seat_shifts(shift)) or WITHIN_NOISE,
+                f"{_signed(shift.turns.value)} turns" if shift.turns.beyond_noise else WITHIN_NOISE,
+            )
+            for result in self.results
+            if result.weight and result.weight.arises.value
+            for shift in result.weight.shifts
+        ]
+
+    @property
+    def weight_basis(self) -> str:
+        weighed = [(result.players, result.weight) for result in self.results if result.weight]
+        if not weighed:
+            return ""
+        games = by_count([(players, counted(weight.games, "game")) for players, weight in weighed])
+        under = by_count([(players, readings_phrase(weight.under)) for players, weight in weighed])
+        text = f"Against '{self.lead.readings[0]}', with the same luck ({games})"
+        return f"{text}{under and f', under {under}'}."
+
+
+def question_stories(game: Game, results: Sequence[QuestionResult]) -> list[QuestionStory]:
+    """Those that matter come first, in the order given, then the undecided and the harmless."""
+    stories = [
+        QuestionStory(game, tuple(sorted(group, key=lambda result: result.players)))
+        for group in grouped(results, lambda result: result.id)
+    ]
+    return sorted(stories, key=lambda story: _STATUSES.index(story.status))
+
+
+def weights_play(results: Sequence[QuestionResult]) -> str:
+    """How choices were made in the games that were weighed."""
+    plays = dict.fromkeys(PLAY[result.weight.play] for result in results if result.weight)
+    return f"In the simulated games, {listed(plays, 'or')}." if plays else ""
+
+
+def other_winner(shift: Shift | None) -> float:
+    """The share of games with another winner, or 0 where it cannot be told from noise."""
+    return shift.other_winner.value if shift and shift.other_winner.beyond_noise else 0.0
+
+
+def settling_line(question: str, reading: str) -> str:
+    """The line for the game file's `[rules]` table."""
+    key = question if re.fullmatch(r"[A-Za-z0-9_-]+", question) else json.dumps(question, ensure_ascii=False)
+    return f"{key} = {json.dumps(reading, ensure_ascii=False)}"
+
+
+def parting(game: Game, witness: Witness) -> list[Change]:
+    """What differs at the end of the witness: `before` is under its first reading, `after` its second."""
+    one, other = (trace.last for trace in witness.traces)
+    if one.status == other.status == "input":
+        offers = [_next_offer(game, trace) for trace in witness.traces]
+        if offers[0] != offers[1]:
+            return [
+                Change("what comes next", *offers),
+                *differences(one.state, other.state, or_routine=False),
+            ]
+    if one.status == other.status:
+        return differences(one.state, other.state)
+    if {one.status, other.status} == {"between", "ended"}:
+        return differences(one.state, other.state) or [Change("the turn", *_outlooks(game, witness))]
+    return [Change("the turn", *_outlooks(game, witness))]
+
+
+def _outlooks(game: Game, witness: Witness) -> list[str]:
+    return [
+        f"goes on: {_next_offer(game, trace)}"
+        if trace.last.status == "input"
+        else _OUTLOOKS[trace.last.status]
+        for trace in witness.traces
+    ]
+
+
+def _next_offer(game: Game, trace: Trace) -> str:
+    need = pauses(game, trace)[-1].need
+    if not need:
+        return "nothing"
+    options = listed(map(words, need.options), "or")
+    if need.kind == "choice":
+        return f"Player {need.who} chooses {options}"
+    return f"Player {need.who} gets {options} from the {words(need.name)}"
+
+
+def _seat_shifts(shift: Shift) -> Iterator[str]:
+    for seat, share in enumerate(shift.win, 1):
+        if share.beyond_noise:
+            yield f"Player {seat} {_signed(100 * share.value)}"
+
+
+def _signed(value: float) -> str:
+    return f"{value:+.1f}" if abs(value) >= 0.095 else f"{value:+.1g}"

@@ -1,0 +1,130 @@
+"""The few findings that a report opens with."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..analysis import Analysis
+from ..text import counted, listed, one_line, sentence
+from .claims import rules_out
+from .odds import Figure
+from .phrases import percent, player_counts, rough_percent, table_phrase
+
+_MOST_OF_A_KIND = 3
+
+
+@dataclass(frozen=True)
+class Headline:
+    """`anchor` is the part of the page that tells the rest."""
+
+    kind: str
+    title: str
+    text: str
+    anchor: str
+
+
+def lede(analysis: Analysis) -> str:
+    matters, harmless, unknown = (len(analysis.with_status(s)) for s in ("matters", "harmless", "unknown"))
+    if matters:
+        verb = "changes" if matters == 1 else "change"
+        text = f"The rules leave {counted(matters, 'question')} open that {verb} how the game plays."
+    else:
+        text = "No open question was found that changes how the game plays."
+    if harmless:
+        subject = f"{'One' if harmless == 1 else harmless}{' more' * bool(matters)}"
+        text += f" {subject} {'is' if harmless == 1 else 'are'} open, but proved harmless."
+    return f"{text} {unknown} could not be decided." if unknown else text
+
+
+def tally(analysis: Analysis) -> str:
+    """The whole report in a line."""
+    questions = Counter(story.status for story in analysis.question_stories)
+    claims = Counter(claim.outcome() for claim in analysis.claims)
+    parts = (
+        ("Questions", [f"{status} {count}" for status, count in questions.items()]),
+        ("Verdicts", [f"{outcome} {count}" for outcome, count in sorted(claims.items())]),
+    )
+    return " ".join(f"{name}: {', '.join(counts) or 'none'}." for name, counts in parts)
+
+
+def key_figures(analysis: Analysis) -> Iterator[Figure]:
+    matters = len(analysis.with_status("matters"))
+    yield Figure("open question that matters" if matters == 1 else "open questions that matter", str(matters))
+    meant = [claim for claim in analysis.claims if claim.expect == "holds"]
+    names = {claim.id for claim in meant}
+    proved = names - {claim.id for claim in meant if claim.verdict != "proved"}
+    yield Figure("claims proved, of those meant to hold", f"{len(proved)} of {len(names)}")
+    if lengths := [round(odds.turns) for odds in analysis.odds if odds.turns is not None]:
+        span = "–".join(f"{turns:,}" for turns in dict.fromkeys((min(lengths), max(lengths))))
+        yield Figure(f"turns in an average game{', by player count' * ('–' in span)}", span)
+    for odds in analysis.odds[:1]:
+        yield Figure(f"of games won by Player 1, with {player_counts([odds.players])}", percent(odds.win[0]))
+
+
+def caution(analysis: Analysis) -> str:
+    game = analysis.game
+    if game.board and game.board.assumed is not None:
+        return (
+            "The board in this report is a stand-in, not the real one. The figures and the example games "
+            "hold for the stand-in; each finding says which assumed facts it rests on."
+        )
+    if facts := [table_phrase(game, path) for path in game.assumptions]:
+        what = listed(facts) if len(facts) < 4 else counted(len(facts), "fact")
+        return (
+            f"The rulebook does not give {what}, so they are assumed. Each finding says if it rests on them."
+        )
+    return ""
+
+
+def headlines(analysis: Analysis) -> list[Headline]:
+    kinds = (_surprises, _endless_games, _questions, _ruled_out, _advantage)
+    return [headline for kind in kinds for headline in list(kind(analysis))[:_MOST_OF_A_KIND]]
+
+
+def _surprises(analysis: Analysis) -> Iterator[Headline]:
+    for number, story in enumerate(analysis.claim_stories, 1):
+        if story.lead.outcome() == "against expectation":
+            holds = story.lead.verdict == "proved"
+            title = f"{'Unexpectedly true' if holds else 'Not true'}: “{story.says}”"
+            shown = " A real game shows it." if story.lead.trace else ""
+            text = f"This claim is {story.lead.verdict} for {story.players}.{shown}"
+            yield Headline("Broken claim", title, text, f"claim-{number}")
+
+
+def _endless_games(analysis: Analysis) -> Iterator[Headline]:
+    worst = max(analysis.odds, key=lambda odds: odds.endless, default=None)
+    if worst and worst.endless > 1e-9:
+        text = f"With {player_counts([worst.players])}, {rough_percent(worst.endless)} of games never end."
+        yield Headline("Odds", "Play can go on for ever.", text, "odds")
+
+
+def _questions(analysis: Analysis) -> Iterator[Headline]:
+    for number, story in enumerate(analysis.with_status("matters"), 1):
+        yield Headline(
+            "Open question", story.ask, story.weight_text or story.witness_text, f"question-{number}"
+        )
+
+
+def _ruled_out(analysis: Analysis) -> Iterator[Headline]:
+    """The first reading that contradicts the rulebook by itself."""
+    numbers = {story.question.id: number for number, story in enumerate(analysis.with_status("matters"), 1)}
+    for story in analysis.claim_stories:
+        for breach in story.breaches if rules_out(analysis.game, story.lead) else ():
+            (question, reading), *others = breach.readings.items()
+            if not others and question in numbers:
+                written = one_line(analysis.game.questions[question].sentences[reading])
+                text = f"Read as “{written}”, the rules break their own claim: “{story.says}”"
+                title = f"One reading of question {numbers[question]} contradicts the rulebook."
+                yield Headline("Contradiction", title, text, f"question-{numbers[question]}")
+                return
+
+
+def _advantage(analysis: Analysis) -> Iterator[Headline]:
+    gaps = [(story.result, story.advantage) for story in analysis.odds_stories if story.advantage]
+    if gaps:
+        odds, (best, worst) = max(gaps, key=lambda gap: (max(gap[0].win) - min(gap[0].win)) * gap[0].players)
+        text = (
+            f"with {player_counts([odds.players])}, Player {best} wins {percent(odds.win[best - 1])} "
+            f"of games and Player {worst} wins {percent(odds.win[worst - 1])}"
+        )
+        yield Headline("Odds", f"Player {best}'s seat has the advantage.", sentence(text), "odds")
