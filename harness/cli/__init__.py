@@ -11,6 +11,7 @@ _COMMAND_FILES: tuple[str, ...] = (
     "odds",
     "report",
     "play",
+    "engines",
     "authoring",
 )
 

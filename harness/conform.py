@@ -1,0 +1,64 @@
+"""One call that asserts that an engine plays by the rules."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..model.game import Game, Readings
+from ..model.load import load_game
+from ..model.trace import Trace
+from ..proofs.jobs import Settings
+from ..proofs.results import EngineResult
+from ..reports.engines import engine_lines
+from .engines.connect import EngineSpec, connect
+from .engines.patience import Patience
+from .engines.protocol import REPLY_SECONDS
+from .fuzz import campaign
+from .fuzz.bench import Bench
+from .fuzz.match import Script
+from .fuzz.saving import read_saved
+from .referee.habits import Habits
+from .strategies import GameSpec, player_counts
+
+
+def assert_conforms(
+    game: GameSpec,
+    engine: EngineSpec,
+    *,
+    players: int | None = None,
+    rules: Readings | None = None,
+    turns: int = campaign.TURNS,
+    seed: int = 0,
+    repeat: Trace | str | Path | None = None,
+    reply_timeout: float = REPLY_SECONDS,
+    folder: str | Path | None = None,
+) -> list[EngineResult]:
+    """Fuzzes the engine as `boardproof fuzz` does, and returns a result for each number of players.
+
+    `repeat` plays one trace, or the games of a saved failure, instead. `folder` is where the game file is
+    looked for and the engine started. Raises AssertionError unless the engine is shown to agree.
+    """
+    __tracebackhide__ = True
+    home = None if folder is None else Path(folder)
+    if not isinstance(game, Game):
+        game = load_game(home / game if home and os.path.isfile(home / game) else game)  # noqa: PTH113
+    game = game.settle(rules or {})
+    counts, saved = player_counts(game, players), _saved(game, repeat)
+    with connect(engine, Patience(reply_timeout), home) as connected:
+        bench = Bench(game, connected, Settings(seed))
+        if saved:
+            outcomes = [campaign.repeat(bench, *saved)]
+        else:
+            outcomes = campaign.fuzz(bench, counts, campaign.Effort(turns), until_failure=True)
+    results = [outcome.result for outcome in outcomes]
+    if wrong := [result for result in results if result.verdict != "agrees" or result.undecided]:
+        raise AssertionError("\n".join(engine_lines(game, wrong)))
+    return results
+
+
+def _saved(game: Game, repeat: Trace | str | Path | None) -> tuple[Sequence[Script], Habits] | None:
+    if isinstance(repeat, Trace):
+        return [
+            Script(repeat.players, tuple(turn.inputs for turn in (repeat.setup, *repeat.turns)))
+        ], Habits()
+    return None if repeat is None else read_saved(repeat, game)

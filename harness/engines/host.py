@@ -1,0 +1,144 @@
+"""Serves a Python class as an engine process: `python host.py module:Class [FOLDER...]`.
+
+It runs as a script, and so imports nothing of boardproof.
+"""
+
+import importlib
+import importlib.util
+import inspect
+import json
+import os
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+UNUSABLE = "boardproof: unusable: "  # begins the reply if the user has named no engine class
+
+_HANDLERS = ("handle", "send", "__call__", "respond", "reply", "request", "receive", "process", "step")
+_NAMES_FOR_A_BODY = {"args", "body", "data", "message", "msg", "params", "payload", "request", "spec"}
+
+
+class Unusable(Exception):
+    """There is no such class, or it has none of the shapes of an engine."""
+
+
+def responder(engine: Any) -> Callable[[Mapping[str, Any]], str]:
+    """From a message to the line that answers it, whichever shape the object has."""
+    handle: Callable[[Mapping[str, Any]], object]
+    if all(callable(getattr(engine, name, None)) for name in ("new", "turn", "value")):
+        handle = _by_method(engine)
+    elif named := [name for name in _HANDLERS if callable(getattr(engine, name, None))]:
+        handle = getattr(engine, named[0])
+    elif len(public := [name for name in dir(type(engine)) if _is_public_method(engine, name)]) == 1:
+        handle = getattr(engine, public[0])
+    else:
+        shapes = "the methods new, turn and value, nor one such as handle(message)"
+        raise Unusable(f"{type(engine).__name__} has neither {shapes}")
+
+    def respond(message: Mapping[str, Any]) -> str:
+        reply = handle(message)
+        return " ".join(reply.splitlines()) if isinstance(reply, str) else json.dumps(reply, default=_plain)
+
+    return respond
+
+
+def last_words(error: BaseException) -> str:
+    """The traceback, without the frames that are ours."""
+    told = traceback.TracebackException.from_exception(error)
+    ours = (str(Path(__file__).parent), "<frozen", str(Path(importlib.__file__).parent))
+    told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(ours)]
+    return "".join(told.format())
+
+
+def _by_method(engine: Any) -> Callable[[Mapping[str, Any]], object]:
+    new_takes_body = bool(_NAMES_FOR_A_BODY.intersection(_required(engine.new)))
+    turn_takes_body = bool(_required(engine.turn))
+
+    def handle(message: Mapping[str, Any]) -> object:
+        if "new" in message:
+            return engine.new(message["new"] if new_takes_body else message["new"]["players"])
+        if "turn" in message:
+            return engine.turn({}) if turn_takes_body else engine.turn()
+        return engine.value(message["value"])
+
+    return handle
+
+
+def _required(method: Callable[..., object]) -> list[str]:
+    try:
+        parameters = inspect.signature(method).parameters.values()
+    except ValueError:  # compiled methods may have no signature
+        return []
+    return [p.name for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
+
+
+def _is_public_method(engine: object, name: str) -> bool:
+    return not name.startswith("_") and callable(getattr(type(engine), name))
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):  # NumPy
+        return value.tolist()
+    return sorted(value, key=str) if isinstance(value, set | frozenset) else list(value)
+
+
+def _find(name: str) -> Any:
+    where, _, attribute = name.rpartition(":")
+    found: Any = _import_file(Path(where)) if where.endswith(".py") else _import_module(where)
+    for part in attribute.split("."):
+        if not hasattr(found, part):
+            raise Unusable(f"'{where}' has nothing named '{attribute}'")
+        found = getattr(found, part)
+    if not callable(found) or _required(found):
+        raise Unusable(f"'{attribute}' cannot be built with no arguments")
+    return found
+
+
+def _import_module(name: str) -> object:
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if f"{name}.".startswith(f"{error.name}."):
+            raise Unusable(f"there is no module '{name}' here") from None
+        raise
+
+
+def _import_file(path: Path) -> object:
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    if not path.is_file() or not spec or not spec.loader:
+        raise Unusable(f"there is no file '{path}'")
+    sys.path.insert(0, str(path.resolve().parent))
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _serve(name: str, folders: list[str]) -> int:
+    # The protocol keeps the real pipes, so that what the class prints or reads cannot disturb it.
+    messages, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.path[:] = [str(Path.cwd()), *(folders or sys.path)]
+
+    def say(line: str) -> None:
+        replies.write((line.strip() or '""').encode("utf-8", "replace") + b"\n")
+        replies.flush()
+
+    try:
+        respond = responder(_find(name)())
+        for line in messages:
+            say(respond(json.loads(line)))
+    except Unusable as error:
+        say(f"{UNUSABLE}{error}")
+    except Exception as error:
+        sys.stderr.write(last_words(error))
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(_serve(sys.argv[1], sys.argv[2:]))

@@ -1,0 +1,115 @@
+"""One game between a pilot, who picks the inputs, and an engine, with the referee looking on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ...model.board import Label
+from ..engines.protocol import Ask, Broke, Engine, Message, read_reply
+from ..referee.combinations import Combinations
+from ..referee.referee import Mismatch, Offer, Referee
+from ..referee.worlds import World
+
+Onlooker = Callable[[Sequence[World]], None]
+
+_MOST_INPUTS_A_TURN = 300
+
+
+@dataclass(frozen=True)
+class Script:
+    """The inputs of a game, turn by turn. `turns[0]` is the set-up."""
+
+    players: int
+    turns: tuple[tuple[Label, ...], ...]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.turns) - 1, sum(map(len, self.turns))
+
+
+class Pilot:
+    """Follows a script as far as it is legal."""
+
+    def __init__(self, turns: Sequence[Sequence[Label]] = (), onlooker: Onlooker | None = None) -> None:
+        self._turns, self._onlooker = iter(turns), onlooker
+
+    def plan(self, referee: Referee) -> Sequence[Label] | None:
+        """The inputs wanted for the set-up, and then for each turn. None breaks off the game."""
+        return next(self._turns, None)
+
+    def improvise(self, options: Mapping[Label, int]) -> Label:
+        """An input where the plan has none that is legal."""
+        return next(iter(options))
+
+    def saw(self, referee: Referee) -> None:
+        """The engine has played the set-up or a turn by the rules."""
+        if self._onlooker:
+            self._onlooker(referee.worlds)
+
+
+@dataclass(frozen=True)
+class Played:
+    """`allowed` are the readings that explain all play so far, up to any failure."""
+
+    script: Script
+    referee: Referee
+    allowed: Combinations
+    failure: Mismatch | Broke | None = None
+    last_words: str = ""
+    unjudged: bool = False  # the rules, or the engine's replies, left no way to judge its end
+
+
+def play(engine: Engine, referee: Referee, pilot: Pilot) -> Played:
+    sent: list[list[Label]] = []
+    failure: Mismatch | Broke | None = None
+    last_words, whole = "", True
+    try:
+        while whole and not referee.ended and (plan := _plan(referee, pilot)) is not None:
+            sent.append([])
+            whole = _play_turn(engine, referee, pilot, list(plan), sent)
+    except Mismatch as mismatch:
+        failure = mismatch
+    except Broke as broke:
+        failure, last_words = broke, engine.stop()
+    script = Script(referee.players, tuple(map(tuple, sent)))
+    if failure and (excused := referee.excuse()):
+        return Played(script, referee, excused, unjudged=True)
+    return Played(script, referee, referee.allowed, failure, last_words, not (whole and referee.worlds))
+
+
+def _plan(referee: Referee, pilot: Pilot) -> Sequence[Label] | None:
+    return pilot.plan(referee) if referee.worlds else None
+
+
+def _play_turn(
+    engine: Engine, referee: Referee, pilot: Pilot, plan: list[Label], sent: list[list[Label]]
+) -> bool:
+    """False if the turn is broken off. The engine is not sent into one that every reading makes endless."""
+    message: Message = {"new": {"players": referee.players}}
+    if len(sent) > 1:
+        message = {"turn": {}}
+        referee.begin_turn()
+    for _ in range(_MOST_INPUTS_A_TURN):
+        if not referee.worlds:
+            break
+        reply = read_reply(engine.send(message), board=referee.game.board is not None)
+        if not isinstance(reply, Ask):
+            referee.hear_state(reply)
+            pilot.saw(referee)
+            return True
+        offer = referee.hear_need(reply)
+        value = _pick(offer, plan, pilot)
+        if not offer.forced:
+            sent[-1].append(value)
+        referee.give(value)
+        message = {"value": value}
+    return False
+
+
+def _pick(offer: Offer, plan: list[Label], pilot: Pilot) -> Label:
+    if offer.forced:
+        return next(iter(offer.options))
+    if plan and (plan[0] in offer.options or len(offer.options) > 1):
+        wanted = plan.pop(0)
+        if wanted in offer.options:
+            return wanted
+    return pilot.improvise(offer.options)

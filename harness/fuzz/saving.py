@@ -1,0 +1,100 @@
+"""A failure as files: a log of its games, for `fuzz --repeat`, and a pytest test that plays them."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...model.board import Label
+from ...model.game import Game
+from ...model.load.text import read_text
+from ..referee.habits import Habits
+from ..referee.referee import Begin, Given
+from ..replay.lines import Lines
+from ..replay.logs import MOST_BYTES, Logged, parse_log
+from .match import Script
+
+_TEST = '''"""Written by boardproof: a game that the engine got wrong."""
+
+from pathlib import Path
+
+from boardproof.harness import assert_conforms
+
+HERE = Path(__file__).parent
+
+
+def test_the_engine_plays_the_saved_game():
+    assert_conforms(
+        {game!r},
+        {engine!r},
+        rules={rules!r},
+        repeat=HERE / {log!r},
+        folder=HERE / {folder!r},
+    )
+'''
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """What the user typed: the game, the engine and each `ID=READING`."""
+
+    game: str
+    engine: str
+    rules: tuple[str, ...]
+
+    def repeating(self, log: Path) -> str:
+        rules = (word for rule in self.rules for word in ("--rule", rule))
+        return shlex.join(
+            ["boardproof", "fuzz", self.game, "--engine", self.engine, *rules, "--repeat", str(log)]
+        )
+
+
+def log_path(folder: Path, game_name: str, players: int) -> Path:
+    stem = re.sub(r"\W+", "_", Path(game_name).stem.lower(), flags=re.ASCII).strip("_") or "game"
+    return folder / f"{stem}_{players}_players.jsonl"
+
+
+def saved_files(
+    log: Path, scripts: Sequence[Script], habits: Habits, invocation: Invocation
+) -> dict[Path, str]:
+    """Paths in the test are relative to it, so that it can be committed and run from anywhere."""
+    records: list[dict[str, object]] = [
+        {"players": s.players, "setup": s.turns[0], "turns": [{"inputs": turn} for turn in s.turns[1:]]}
+        for s in scripts
+    ]
+    if habits.asked or habits.skipped:
+        records[0]["forced_choices"] = {"asked": habits.asked, "skipped": habits.skipped}
+    folder = Path(os.path.relpath(Path.cwd(), log.parent.resolve())).as_posix()
+    rules = {rule.partition("=")[0].strip(): rule.partition("=")[2].strip() for rule in invocation.rules}
+    test = _TEST.format(
+        game=invocation.game, engine=invocation.engine, rules=rules, log=log.name, folder=folder
+    )
+    return {
+        log: "".join(f"{json.dumps(record)}\n" for record in records),
+        log.with_name(f"test_{log.stem}.py"): test,
+    }
+
+
+def read_saved(path: str | Path, game: Game) -> tuple[list[Script], Habits]:
+    """Any log or trace will do: only its inputs are used."""
+    text = read_text(path, MOST_BYTES)
+    scripts = [_script(logged) for logged in parse_log(text, game, str(path))]
+    first, _ = next(Lines(text, str(path)).values())
+    habits, saved = Habits(), first.get("forced_choices") if isinstance(first, dict) else None
+    for name, counter in (("asked", habits.asked), ("skipped", habits.skipped)):
+        if isinstance(saved, dict) and isinstance(counts := saved.get(name), dict):
+            counter.update({kind: count for kind, count in counts.items() if type(count) is int})
+    return scripts, habits
+
+
+def _script(logged: Logged) -> Script:
+    turns: list[list[Label]] = [[]]
+    for heard, _ in logged.heard:
+        if isinstance(heard, Begin):
+            turns.append([])
+        elif isinstance(heard, Given):
+            turns[-1].append(heard.value)
+    return Script(logged.players, tuple(map(tuple, turns)))

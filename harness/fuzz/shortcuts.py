@@ -1,0 +1,124 @@
+"""Searches the rules for shorter games that end much as a failing one does.
+
+Cutting turns out of a game moves every piece after the cut, so it seldom keeps a fault. This search goes the
+other way: it builds games from the set-up, one turn longer at a time, towards the state before the failure.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from random import Random
+
+from ...model.board import Label
+from ...model.interpret import Run
+from ...model.trace import start
+from ...proofs.jobs import Settings
+from .lookahead import begun, options
+from .match import Played, Script
+from .situations import Coverage, Situations, situations
+from .terrain import Terrain
+
+_SHORT = 5  # up to this many turns, the search is wide and tries anything new
+_WIDE, _NARROW = 10, 2  # games kept for each measure
+_OPTIONS = 24
+_MOST_TURNS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class _Game:
+    turns: tuple[tuple[Label, ...], ...]
+    run: Run
+    last: Situations
+
+
+def shortcuts(terrain: Terrain, failed: Played, settings: Settings) -> Iterator[Script]:
+    """Games worth trying on the engine, the shortest first."""
+    players, length = failed.script.players, failed.referee.turns
+    if length < 2:
+        return
+    luck, world = Random(settings.seed), failed.referee.worlds[0]
+    root = start(terrain.game, players, world.readings.plainest())
+    before, after = _last_turn(root, world.inputs, length)
+    wanted = situations(terrain, before, after)
+    measures = _measures(terrain, before, luck)
+    beam = [_Game((o.inputs,), o.after, {}) for o in options(root, luck, 2 * players)] if root.need else []
+    beam = [game for game in beam or [_Game(((),), root, {})] if game.run.status == "between"]
+    tried, overlaps = Coverage(), Counter[tuple[Hashable, ...]]()
+    for depth in range(1, min(length, _MOST_TURNS)):
+        short = depth <= _SHORT
+        longer = [
+            _Game((*game.turns, option.inputs), option.after, situations(terrain, game.run, option.after))
+            for game in beam
+            if not settings.expired
+            for option in options(game.run, luck, _OPTIONS)
+        ]
+        longer.sort(key=lambda game: -sum(wanted.get(situation, 0) for situation in game.last))
+        for game in longer if short else longer[:4]:
+            overlap = tuple(situation for situation in wanted if situation in game.last)
+            if overlaps[overlap] < 2 or (short and tried.novelty(game.last) >= 0.5):
+                overlaps[overlap] += 1
+                tried.add(game.last)
+                yield Script(players, game.turns)
+        beam = _best(longer, measures, _WIDE if depth < _SHORT else _NARROW)
+
+
+def _last_turn(root: Run, inputs: tuple[Label, ...], turns: int) -> tuple[Run, Run]:
+    """The failing game before its last turn, and as far into that turn as it went."""
+    pending = list(reversed(inputs))
+    before = run = root.fork()
+    for turn in range(turns + 1):
+        if turn:
+            before, run = run, begun(run)
+        while run.need and pending:
+            run.give(pending.pop())
+    return before, run
+
+
+def _measures(terrain: Terrain, target: Run, luck: Random) -> list[Callable[[Run], float]]:
+    """Ways to be near the target. Which of them matters to the fault is not known."""
+    seats, mover = range(1, target.system.players + 1), target.player
+    spaces, held, counters = (
+        target.positions,
+        terrain.holdings(target, mover),
+        terrain.counters(target, mover),
+    )
+
+    def unlike_mover(run: Run, seat: int) -> float:
+        lacking = sum(max(due - has, 0) for due, has in zip(held, terrain.holdings(run, seat), strict=True))
+        off = sum(abs(a - b) for a, b in zip(counters, terrain.counters(run, seat), strict=True))
+        return (
+            10 * lacking
+            + 30 * off
+            + (terrain.steps(run.positions[seat - 1], spaces[mover - 1]) if spaces else 0)
+        )
+
+    def mover_alone(run: Run) -> float:
+        return min(unlike_mover(run, seat) for seat in seats)
+
+    def every_piece(run: Run) -> float:
+        pairs = zip(sorted(run.positions, key=_order), sorted(spaces, key=_order), strict=True)
+        return mover_alone(run) + sum(terrain.steps(here, there) for here, there in pairs)
+
+    def crowd(run: Run) -> float:
+        return -terrain.crowding(run.positions) - 0.3 * sum(map(terrain.is_beside_landmark, run.positions))
+
+    return [mover_alone, every_piece, crowd, lambda run: luck.random()]
+
+
+def _best(games: list[_Game], measures: list[Callable[[Run], float]], width: int) -> list[_Game]:
+    """Of games that differ only in the cards left, one is enough."""
+    distinct: dict[Hashable, _Game] = {}
+    for game in games:
+        if game.run.status == "between":
+            lasting = (v.name for v in game.run.system.variables.values() if v.role == "state")
+            shown = (name for name in lasting if not name.startswith(("pile.", "discards.")))
+            distinct.setdefault(tuple(value for name in shown for value in game.run.read(name)), game)
+    pool, kept = list(distinct.values()), list[_Game]()
+    for measure in measures:
+        pool.sort(key=lambda game: measure(game.run))
+        kept, pool = kept + pool[:width], pool[width:]
+    return kept
+
+
+def _order(space: Label) -> tuple[int, str]:
+    return (space, "") if isinstance(space, int) else (0, space)

@@ -1,0 +1,128 @@
+"""Shortens a failure, and makes sure that it repeats on an engine that has just started.
+
+A failure may need several games: earlier ones that fix a reading, or leave something in the engine.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..engines.protocol import Broke, OutOfTime
+from .bench import Bench
+from .match import Played, Script
+from .shortcuts import shortcuts
+from .terrain import Terrain
+
+_TURNS_TO_SPEND = 6000  # on each way of shrinking
+
+
+@dataclass(frozen=True)
+class Case:
+    """Games of which the last fails. `repeats` is False if a fresh engine played them all by the rules."""
+
+    games: tuple[Played, ...]
+    repeats: bool = True
+
+    @property
+    def scripts(self) -> list[Script]:
+        return [game.script for game in self.games]
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        return len(self.games), *self.scripts[-1].size, sum(script.size[0] for script in self.scripts)
+
+
+def shrink(bench: Bench, terrain: Terrain, failed: Played, telling: Sequence[Script]) -> Case:
+    """`failed` is the bench's latest game, and `telling` are the earlier ones that ruled out readings."""
+    if isinstance(failed.failure, Broke) and failed.failure.hung:
+        return Case((failed,))  # each try would cost the whole time limit
+    shrinker, earlier = _Shrinker(bench, terrain, Case((failed,))), bench.history[:-1]
+    with suppress(OutOfTime):
+        shrinker.run([(), tuple(telling), tuple(earlier[-1:]), tuple(earlier)])
+    return shrinker.best
+
+
+class _Shrinker:
+    def __init__(self, bench: Bench, terrain: Terrain, first: Case) -> None:
+        self._bench, self._terrain, self.best = bench, terrain, first
+        self._kind = type(first.games[-1].failure)
+        self._restart, self._stop_at = True, 0
+        self._tried: set[tuple[Script, ...]] = set()
+
+    def run(self, preludes: Sequence[tuple[Script, ...]]) -> None:
+        last = self.best.scripts[-1]
+        attempts = (self._failure([*prelude, last], restart=True) for prelude in dict.fromkeys(preludes))
+        if (repeated := next(filter(None, attempts), None)) is None:
+            self.best = replace(self.best, repeats=False)
+            return
+        self.best = repeated
+        self._drop_games()
+        # Restarting is slow, so do without it unless the engine proves to carry something from game to game.
+        for self._restart in (False, True):
+            safe, self._tried = self.best, set()
+            self._take_shortcuts()
+            self._cut_turns()
+            if self._restart or self._failure(self.best.scripts, restart=True):
+                return
+            self.best = safe
+
+    def _drop_games(self) -> None:
+        self._grant()
+        size = len(self.best.games) // 2
+        while size and self._may_go_on():
+            at = 0
+            while at + size < len(scripts := self.best.scripts) and self._may_go_on():
+                at += 0 if self._accept([*scripts[:at], *scripts[at + size :]]) else size
+            size //= 2
+
+    def _take_shortcuts(self) -> None:
+        self._grant()
+        before = self.best.scripts[:-1]
+        for script in shortcuts(self._terrain, self.best.games[-1], self._bench.settings):
+            if not self._may_go_on() or self._accept([*before, script]):
+                return
+
+    def _cut_turns(self) -> None:
+        """Cuts whole rounds first, because the other turns then stay with their players."""
+        self._grant()
+        for back in range(1, len(self.best.games) + 1):
+            if back > len(self.best.games):
+                return
+            script = self.best.scripts[-back]
+            rounds = [script.players << power for power in range(script.size[0].bit_length(), -1, -1)]
+            for size in (*rounds, 1):
+                self._cut(back, size)
+
+    def _cut(self, back: int, size: int) -> None:
+        end = len(self.best.scripts[-back].turns) if back <= len(self.best.games) else 0
+        while end > size and back <= len(scripts := self.best.scripts) and self._may_go_on():
+            turns = scripts[-back].turns
+            end = min(end, len(turns) - (back == 1))
+            if end > size:
+                scripts[-back] = replace(scripts[-back], turns=turns[: end - size] + turns[end:])
+                end -= size if self._accept(scripts) else max(size // 2, 1)
+
+    def _accept(self, scripts: list[Script]) -> bool:
+        if tuple(scripts) in self._tried:
+            return False
+        self._tried.add(tuple(scripts))
+        case = self._failure(scripts, restart=self._restart)
+        if case is None or case.size >= self.best.size:
+            return False
+        self.best = case
+        return True
+
+    def _failure(self, scripts: Sequence[Script], *, restart: bool) -> Case | None:
+        games = self._bench.perform(scripts, restart=restart)
+        failure = games[-1].failure
+        if isinstance(failure, Broke) and failure.hung:
+            self._stop_at = 0
+            return None
+        same = type(failure) is self._kind and games[-1].script.players == scripts[-1].players
+        return Case(tuple(games)) if same else None
+
+    def _grant(self) -> None:
+        self._stop_at = self._bench.work + _TURNS_TO_SPEND
+
+    def _may_go_on(self) -> bool:
+        return self._bench.work < self._stop_at

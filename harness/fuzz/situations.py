@@ -1,0 +1,100 @@
+"""Describes a turn as the situations that occur in it, and rates it by how seldom they have occurred."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+
+from ...model.interpret import Happening, Run
+from .terrain import Terrain
+
+# Each situation with its weight. Kinds that have many members, such as a landing on each space, weigh less.
+Situations = dict[Hashable, float]
+
+_ROUTINE = frozenset({"die", "deck", "choice", "forced", "move", "land", "counter"})
+_LONGEST_STORY = 12
+_NEAR_THE_GOAL = 12
+
+
+class Coverage:
+    def __init__(self) -> None:
+        self._seen: Counter[Hashable] = Counter()
+
+    def add(self, situations: Situations) -> None:
+        self._seen.update(situations.keys())
+
+    def novelty(self, situations: Situations) -> float:
+        seen = self._seen
+        return sum(weight / (1 + seen.get(situation, 0)) ** 2 for situation, weight in situations.items())
+
+
+def situations(terrain: Terrain, before: Run, after: Run) -> Situations:
+    """`before` is between turns or in the set-up, and `after` has played that turn."""
+    found: Situations = {}
+    times: Counter[Hashable] = Counter()
+    for happening in after.happenings:
+        found.update(_particulars(terrain, before, happening))
+        if happening.kind not in _ROUTINE:
+            event = (happening.kind, happening.about, happening.details.get("place"))
+            times[event] += 1
+            found[event, min(times[event], 5)] = 1.0
+    for circumstance in _circumstances(terrain, before, after):
+        times[circumstance] += 1
+        found[circumstance] = 1.0
+    story = list(times)[:_LONGEST_STORY]
+    for index, first in enumerate(story):
+        for second in story[index + 1 :]:
+            found[first, second] = 0.3
+    found.update(_stocks(terrain, before, after))
+    return found
+
+
+def _particulars(terrain: Terrain, before: Run, happening: Happening) -> Iterator[tuple[Hashable, float]]:
+    kind, details = happening.kind, happening.details
+    if kind in ("die", "deck"):
+        yield (kind, happening.about, details["value"]), 0.5
+    elif kind == "choice":
+        yield (kind, happening.about, details["value"]), 0.05
+    elif kind == "move":
+        origin, board = details["origin"], terrain.board
+        yield (kind, origin, details["steps"]), 0.02
+        if board and board.goal is not None and terrain.steps(origin, board.goal) <= _NEAR_THE_GOAL:
+            yield ("near the goal", origin, details["steps"]), 0.1
+    elif kind == "counter":
+        yield (kind, happening.about, details["value"]), 0.1
+    elif kind != "forced":
+        if "space" in details:
+            yield (kind, details["space"]), 0.5 if details["space"] in terrain.landmarks else 0.1
+        if "who" in details:
+            yield (kind, details["who"], details.get("other"), before.player), 0.2
+
+
+def _circumstances(terrain: Terrain, before: Run, after: Run) -> Iterator[Hashable]:
+    """What the rules pass over in silence, but an engine may not."""
+    was, now = before.positions, after.positions
+    if not was or not before.player or not terrain.board:
+        return
+    mover = before.player - 1
+    others = was[:mover] + was[mover + 1 :]
+    if was[mover] in others and was[mover] != terrain.board.start:
+        yield "leaves company"
+    if company := now.count(now[mover]) - 1:
+        yield "rests in company", company
+    if now[mover] == was[mover]:
+        yield "ends where it began"
+    elif now[mover] == terrain.board.start:
+        yield "back on the start"
+    if terrain.board.is_track:
+        low, high = sorted((int(was[mover]), int(now[mover])))
+        if passed := sum(low < int(space) < high for space in others):
+            yield "passes pieces", passed
+    elif terrain.game.items and terrain.is_full(before, before.player):
+        yield "has all it needs"
+
+
+def _stocks(terrain: Terrain, before: Run, after: Run) -> Iterator[tuple[Hashable, float]]:
+    for name in after.system.variables:
+        if name.startswith(("pile.", "supply.")) and (left := after.read(name)) != before.read(name):
+            yield (name, sum(left)), 0.3 if sum(left) < 3 else 0.05
+            yield (name, "kinds gone", left.count(0)), 0.3
+    for seat in range(1, after.system.players + 1) if terrain.game.items else ():
+        if (held := terrain.holdings(after, seat)) != terrain.holdings(before, seat):
+            yield ("holds", sum(held), max(held), seat == before.player), 0.5

@@ -1,0 +1,1 @@
+"""Judges play against every combination of readings at once."""

@@ -1,0 +1,177 @@
+"""Says what an engine did wrong: the game, what was expected, what came, and which reading it looks like."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ...model.board import Label
+from ...model.game import Game, Readings
+from ...model.interpret import Need, Run
+from ...model.trace import Trace, replay
+from ...reports.text import listed, one_line
+from ..engines.protocol import Ask, State, label
+from .habits import Habits
+from .referee import Begin, Given, Heard, Mismatch, Referee, names
+from .states import compare, required_state
+from .worlds import World, every_combination
+
+
+@dataclass(frozen=True)
+class Blame:
+    trace: Trace
+    expected: Mapping[str, object]
+    got: Mapping[str, object] | None
+    detail: str
+    line: int
+
+
+def blame_mismatch(referee: Referee) -> Blame:
+    """For a referee that has just raised `Mismatch`."""
+    game, heard = referee.game, referee.heard[-1]
+    world = min(
+        referee.worlds, key=lambda world: (_distance(game, world.run, heard), _departures(game, world))
+    )
+    expected, got, what = _contrast(game, world.run, heard)
+    turn = referee.turns + isinstance(heard, Begin)
+    detail = f"{_when(turn)}, {what}.{_likeness(referee, world.readings.plainest())}"
+    return Blame(_trace(referee, world), expected, got, detail, _line(game, world.run))
+
+
+def blame_breakdown(referee: Referee, how: str) -> Blame:
+    world = _plainest(referee)
+    detail = f"{_when(referee.turns)}, the engine {how}"
+    return Blame(_trace(referee, world), _due(world.run), None, detail, _line(referee.game, world.run))
+
+
+def game_so_far(referee: Referee) -> Trace:
+    return _trace(referee, _plainest(referee))
+
+
+def _plainest(referee: Referee) -> World:
+    return min(referee.worlds, key=lambda world: _departures(referee.game, world))
+
+
+def _contrast(game: Game, run: Run, heard: Heard) -> tuple[dict[str, object], dict[str, object], str]:
+    need, due = run.need, _due(run)
+    if isinstance(heard, Begin):
+        if run.status == "between":
+            return (
+                due,
+                {"next": heard.player},
+                f"player {heard.player} plays, but it is player {run.player}'s turn",
+            )
+        return (
+            due,
+            {"turn": {}},
+            f"play goes on, but {f'the rules need {_wanted(need)} first' if need else 'the game is over'}",
+        )
+    if isinstance(heard, Given):
+        got: dict[str, object] = {"value": heard.value}
+        if need:
+            return (
+                due,
+                got,
+                f"{_shown(heard.value)} is not possible: {_wanted(need)} offers {_some(need.options)}",
+            )
+        return due, got, f"the input {_shown(heard.value)} is one too many"
+    if isinstance(heard, Ask):
+        return due, heard.as_json(), _wrong_need(game, heard, run)
+    if need:
+        return due, dict(heard), f"the engine is done, but the rules still need {_wanted(need)}"
+    comparison = compare(game, run, heard)
+    wrong = (
+        f"{key} should be {_shown(ruled)}, but the engine has {_shown(said)}"
+        for key, (said, ruled) in comparison.differences.items()
+    )
+    return comparison.expected or due, dict(heard), "; ".join(wrong)
+
+
+def _wrong_need(game: Game, ask: Ask, run: Run) -> str:
+    asks = f"the engine asks for {_shown(ask.name)}"
+    if (need := run.need) is None:
+        return f"{asks}, but by the rules the {'game' if run.status == 'ended' else 'turn'} is over"
+    if not names(ask.name, need, game):
+        return f"{asks}, but the rules need {_wanted(need)}"
+    said = Counter(ask.options)
+    counted = need.kind == "deck" and (said.keys() == need.options.keys() or said.total() > len(said))
+    due = Counter({label(value) or value: count if counted else 1 for value, count in need.options.items()})
+    said = said if counted else Counter(said.keys())
+    flaws = [f"wrongly include {_some(list((said - due).elements()))}"] if said - due else []
+    flaws += [f"lack {_some(list((due - said).elements()))}"] if due - said else []
+    return f"the engine's options for {_wanted(need)} {' and '.join(flaws)}"
+
+
+def _likeness(referee: Referee, readings: Readings) -> str:
+    """Names one other reading under which the last turn would go as the engine played it."""
+    game = referee.game
+    last = max((i for i, heard in enumerate(referee.heard) if isinstance(heard, Begin)), default=0)
+    free = {
+        q.id: replace(q, readings=tuple(dict.fromkeys((*q.readings, *q.sentences))))
+        for q in game.questions.values()
+    }
+    opened, played = replace(game, questions=free), game.defaults | dict(readings)
+    every = every_combination(opened)
+    second = Referee(opened, referee.players, every.matching(played) if last else every, Habits())
+    try:
+        for index, heard in enumerate(referee.heard):
+            if index == last > 0:
+                second.worlds = [replace(world, readings=every) for world in second.worlds]
+            second.hear(heard)
+    except Mismatch:
+        return ""
+    for question in game.questions.values():
+        for reading in question.sentences:
+            other = played | {question.id: reading}
+            if other != played and any(world.readings.matching(other) for world in second.worlds):
+                ruled = "the game file" if reading not in question.readings else "the engine's earlier play"
+                return f" That is how {question.id} = {reading} plays, which {ruled} rules out."
+    return ""
+
+
+def _trace(referee: Referee, world: World) -> Trace:
+    return replay(referee.game, referee.players, world.readings.plainest(), world.inputs, referee.turns)
+
+
+def _due(run: Run) -> dict[str, object]:
+    if (need := run.need) is None:
+        return required_state(run)
+    options = list(Counter(need.options).elements() if need.kind == "deck" else need.options)
+    return {"need": need.name, "options": options}
+
+
+def _distance(game: Game, run: Run, heard: Heard) -> int:
+    """How far a world is from the engine, so that the nearest is the one reported."""
+    if isinstance(heard, Ask | Given | Begin):
+        return run.need is None
+    return len(_differences(game, run, heard))
+
+
+def _differences(game: Game, run: Run, state: State) -> Mapping[str, object]:
+    return {"need": None, **state} if run.need else compare(game, run, state).differences
+
+
+def _departures(game: Game, world: World) -> int:
+    return sum(reading != game.questions[q].readings[0] for q, reading in world.readings.plainest().items())
+
+
+def _line(game: Game, run: Run) -> int:
+    fired = (happening.about for happening in reversed(run.happenings) if happening.kind == "rule")
+    return run.system.rules.get(next(fired, ""), game.turn.line)
+
+
+def _when(turn: int) -> str:
+    return f"In turn {turn}" if turn else "In the set-up"
+
+
+def _wanted(need: Need) -> str:
+    return f"the {need.kind} {_shown(need.name)}"
+
+
+def _some(values: Sequence[Label] | Mapping[Label, int]) -> str:
+    shown = [_shown(value) for value in list(values)[:20]]
+    return listed([*shown, f"{len(values) - 20} more"] if len(values) > 20 else shown)
+
+
+def _shown(value: object) -> str:
+    return one_line(json.dumps(value, ensure_ascii=False)[:300])

@@ -1,0 +1,192 @@
+"""Follows one game, and keeps the readings that explain all that the engine has said."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from ...model.board import Label
+from ...model.game import Game
+from ...model.interpret import Need, turn_can_end
+from ..engines.protocol import Ask, State, label, labels
+from .combinations import Combinations
+from .habits import Habits
+from .states import compare
+from .worlds import World, joined, play_on, set_up
+
+
+@dataclass(frozen=True, slots=True)
+class Begin:
+    """A turn begins. Only a log says whose it is."""
+
+    player: Label | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    value: Label
+
+
+Heard = Begin | Ask | Given | State
+
+
+class Mismatch(Exception):
+    """No world explains what was just heard. The referee's worlds are still those from before it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """The inputs that are safe to give, with their weights."""
+
+    options: Mapping[Label, int]
+    forced: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Sense:
+    """One thing that a need may mean: a forced choice, which `world` has already taken, or its real need."""
+
+    world: World
+    options: Mapping[Label, int]
+    forced: bool
+
+
+class Referee:
+    """Where the rules have no answer (an endless turn, a counter out of range), or the engine was given
+    an input that is illegal under some readings, those readings are *excused* for the rest of the game:
+    whatever the engine does then, they may be its own.
+    """
+
+    def __init__(self, game: Game, players: int, allowed: Combinations, habits: Habits) -> None:
+        self.game, self.players, self.habits = game, players, habits
+        self.turns = 0
+        self.heard: list[Heard] = []
+        self.unread: dict[str, None] = {}  # keys of the engine's state that were not compared
+        self.excused = self._doubted = allowed - allowed
+        self._senses: list[_Sense] | None = None
+        self._counts_its_cards: set[str] = set()
+        self.worlds = self._playable(set_up(game, players, allowed))
+
+    @property
+    def allowed(self) -> Combinations:
+        return _union(self.worlds, self.excused | self._doubted)
+
+    @property
+    def ended(self) -> bool:
+        return bool(self.worlds) and all(world.run.status == "ended" for world in self.worlds)
+
+    def hear(self, heard: Heard) -> None:
+        if isinstance(heard, Begin):
+            self.begin_turn(heard.player)
+        elif isinstance(heard, Ask):
+            self.hear_need(heard)
+        elif isinstance(heard, Given):
+            self.give(heard.value)
+        else:
+            self.hear_state(heard)
+
+    def begin_turn(self, player: Label | None = None) -> None:
+        self.heard.append(Begin(player))
+        going_on = [w for w in self.worlds if w.run.status == "between" and player in (None, w.run.player)]
+        if not going_on:
+            raise Mismatch
+        self.turns += 1
+        self.worlds = self._playable(after for world in going_on for after in play_on(world, None))
+
+    def hear_need(self, ask: Ask) -> Offer:
+        self.heard.append(ask)
+        senses = [sense for world in self.worlds for sense in _senses(world) if self._fits(ask, sense)]
+        if not senses:
+            raise Mismatch
+        if ask.options and len(set(ask.options)) < len(ask.options):
+            self._counts_its_cards.add(ask.name)
+        self._senses = senses
+        likely = sorted(self._credible(senses), key=lambda sense: self.habits.surprises(sense.world))
+        options = likely[0].options
+        for other in likely[1:]:
+            options = {value: n for value, n in options.items() if value in other.options} or options
+        return Offer(options, all(sense.forced for sense in likely))
+
+    def give(self, value: Label) -> None:
+        """A value that answers a need is ours, so it cannot count against the engine. One from a log can."""
+        self.heard.append(Given(value))
+        ours, self._senses = self._senses, None
+        senses = ours or [sense for world in self.worlds for sense in _senses(world)]
+        legal = [(sense, option) for sense in senses for option in _spellings(value, sense.options)]
+        if not legal:
+            raise Mismatch
+        if misled := [sense.world for sense in self._credible(ours or []) if value not in sense.options]:
+            self._doubted = _union(misled, self._doubted)
+        following: dict[tuple[int, Combinations, bool], Iterable[World]] = {}
+        for sense, option in legal:  # of two forced choices that fit, the earlier leaves more open
+            after = [sense.world] if sense.forced else play_on(sense.world, option)
+            following.setdefault((id(sense.world.run), sense.world.readings, sense.forced), after)
+        self.worlds = self._playable(world for worlds in following.values() for world in worlds)
+
+    def hear_state(self, state: State) -> None:
+        self.heard.append(state)
+        matching = []
+        for world in self.worlds:
+            if not world.run.need and not (comparison := compare(self.game, world.run, state)).differences:
+                matching.append(world.passing(len(world.unasked)))
+                self.unread |= dict.fromkeys(comparison.unread)
+        if not matching:
+            raise Mismatch
+        self.habits.learn(matching)
+        self.worlds = joined(matching)
+        if self._doubted:
+            self.excused |= self._doubted - _union(matching, self.excused)
+            self._doubted -= self._doubted
+
+    def excuse(self) -> Combinations:
+        """The readings under which the engine cannot be blamed for failing here."""
+        endless = [world for world in self.worlds if world.run.need and turn_can_end(world.run) is False]
+        return _union(endless, self.excused | self._doubted)
+
+    def _playable(self, worlds: Iterable[World]) -> list[World]:
+        playable = []
+        for world in worlds:
+            if world.run.status in ("input", "between", "ended"):
+                playable.append(world)
+            else:
+                self.excused |= world.readings
+        return playable
+
+    def _credible(self, senses: list[_Sense]) -> list[_Sense]:
+        return [sense for sense in senses if not self.habits.rule_out(sense.world)] or senses
+
+    def _fits(self, ask: Ask, sense: _Sense) -> bool:
+        need = None if sense.forced else sense.world.run.need
+        if not names(ask.name, need, self.game):
+            return False
+        if ask.options is None:
+            return True
+        repeats = ask.name in self._counts_its_cards or len(set(ask.options)) < len(ask.options)
+        if need and need.kind == "deck" and repeats:
+            return Counter(ask.options) == {label(card): count for card, count in sense.options.items()}
+        return set(ask.options) == set(labels(list(sense.options)) or ())
+
+
+def names(name: str, need: Need | None, game: Game) -> bool:
+    """Whether an engine that calls its need so can mean this one. None stands for a forced choice."""
+    if need and name == need.name:
+        return True
+    if name in game.dice or name in game.decks:
+        return False
+    return need is None or need.kind in ("choice", name)
+
+
+def _senses(world: World) -> Iterator[_Sense]:
+    for count, forced in enumerate(world.unasked):
+        yield _Sense(world.passing(count).answered(), {forced.value: 1}, forced=True)
+    if need := world.run.need:
+        yield _Sense(world.passing(len(world.unasked)), need.options, forced=False)
+
+
+def _spellings(value: Label, options: Mapping[Label, int]) -> list[Label]:
+    return [value] if value in options else [option for option in options if label(option) == value]
+
+
+def _union(worlds: Iterable[World], readings: Combinations) -> Combinations:
+    for world in worlds:
+        readings |= world.readings
+    return readings

@@ -1,0 +1,144 @@
+"""Compares the state that an engine reports with the rules' own, key by key."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ...model.board import Label
+from ...model.game import Game
+from ...model.interpret import Run
+from ..engines.protocol import State, label, labels
+
+# What the engine gave and what the rules give, in one shape. None where the shape is not one that we read.
+_Pair = tuple[object, object] | None
+
+
+@dataclass
+class Comparison:
+    expected: dict[str, object] = field(default_factory=dict)
+    differences: dict[str, tuple[object, object]] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
+
+
+def compare(game: Game, run: Run, state: State) -> Comparison:
+    """The run is between turns, or has ended."""
+    comparison = Comparison()
+    for key, given in _flattened(game, state):
+        if key != "winner" and (given is None or _is_void(key, game, run)):
+            continue
+        if (pair := _pair(game, run, key, given)) is None:
+            comparison.unread.append(key)
+            continue
+        comparison.expected[key] = pair[1]
+        if pair[0] != pair[1]:
+            comparison.differences[key] = pair
+    return comparison
+
+
+def required_state(run: Run) -> dict[str, object]:
+    """The reply that a plain engine would give."""
+    state: dict[str, object] = {"positions": list(run.positions)} if run.positions else {}
+    if run.status == "ended":
+        return state | {"winner": _one_or_list(list(run.winners))}
+    return state | {"next": run.player, "winner": None}
+
+
+def _flattened(game: Game, state: State) -> Iterator[tuple[str, object]]:
+    groups: dict[str, Mapping[str, object]] = {
+        "counters": game.counters,
+        "items": game.items,
+        "decks": game.decks,
+    }
+    for key, value in state.items():
+        if key in groups and isinstance(value, dict) and value and value.keys() <= groups[key].keys():
+            yield from value.items()
+        else:
+            yield key, value
+
+
+def _is_void(key: str, game: Game, run: Run) -> bool:
+    return (key in ("next", "skips") and run.status == "ended") or (key == "positions" and not game.board)
+
+
+def _pair(game: Game, run: Run, key: str, given: object) -> _Pair:
+    if key == "positions":
+        return list(labels(given) or ()), list(labels(run.positions) or ())
+    if key == "winner":
+        seats = labels(given if isinstance(given, list) else [given])
+        said = None if seats is None else _one_or_list(sorted(set(seats), key=str))
+        return said, _one_or_list(list(run.winners)) if run.status == "ended" else None
+    if key == "next":
+        return _number(given, run.player)
+    if key == "endless" and isinstance(given, bool):
+        return given, False
+    if key in game.counters:
+        return _counter(game, run, key, given)
+    if key in game.items:
+        return _by_seat(given, _rows(game.items[key].kinds, _read(run, f"held.{key}")))
+    if key in game.decks and (pile := run.system.variables.get(f"pile.{key}")):
+        return _collection(given, dict(zip(pile.axes[0].labels, run.read(pile.name), strict=True)))
+    if key == "skips":
+        return _numbers(given, _read(run, "skips") or [0] * run.system.players)
+    return _supply(game, run, given) if key == "supply" else None
+
+
+def _counter(game: Game, run: Run, name: str, given: object) -> _Pair:
+    counter = game.counters[name]
+    if not (values := _read(run, f"counter.{name}")):
+        return None
+    if counter.per is None:
+        return _number(given, values[0]) if counter.shared else _numbers(given, values)
+    rows = _rows(game.items[counter.per].kinds, values)
+    return _collection(given, rows[0]) if counter.shared else _by_seat(given, rows)
+
+
+def _supply(game: Game, run: Run, given: object) -> _Pair:
+    stock: dict[Label, int] = {}
+    for name, items in game.items.items():
+        stock.update(zip(items.kinds, _read(run, f"supply.{name}"), strict=False))
+    if not isinstance(given, dict) or not given or not given.keys() <= stock.keys():
+        return None
+    return _collection(given, stock)
+
+
+def _by_seat(given: object, rows: list[dict[Label, int]]) -> _Pair:
+    if not isinstance(given, list) or len(given) != len(rows):
+        return None
+    pairs = [pair for one, row in zip(given, rows, strict=True) if (pair := _collection(one, row))]
+    return ([said for said, _ in pairs], [due for _, due in pairs]) if len(pairs) == len(rows) else None
+
+
+def _collection(given: object, counts: Mapping[Label, int]) -> _Pair:
+    """Cards or items: how many in all, a list of them in any order, or how many of each."""
+    due = {label(kind): count for kind, count in counts.items()}
+    if isinstance(given, dict):
+        said = {label(kind): label(count) for kind, count in given.items()}
+        if said.keys() <= due.keys() and all(isinstance(count, int) for count in said.values()):
+            return {str(k): said.get(k, 0) for k in due}, {str(k): count for k, count in due.items()}
+    elif (listed := labels(given)) is not None:
+        if set(listed) <= due.keys():
+            return sorted(listed, key=str), sorted(Counter(due).elements(), key=str)
+    else:
+        return _number(given, sum(due.values()))
+    return None
+
+
+def _number(given: object, due: int) -> _Pair:
+    return (said, due) if isinstance(said := label(given), int) else None
+
+
+def _numbers(given: object, due: list[int]) -> _Pair:
+    said = labels(given)
+    return (list(said), due) if said and all(isinstance(number, int) for number in said) else None
+
+
+def _rows(kinds: tuple[str, ...], values: list[int]) -> list[dict[Label, int]]:
+    return [dict(zip(kinds, values[i:], strict=False)) for i in range(0, len(values), len(kinds))]
+
+
+def _read(run: Run, variable: str) -> list[int]:
+    return run.read(variable) if variable in run.system.variables else []
+
+
+def _one_or_list(seats: list[Label]) -> object:
+    return seats[0] if len(seats) == 1 else seats

@@ -1,0 +1,120 @@
+"""One game under many readings. It forks only where a question arises, and joins where play agrees."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ...model.board import Label
+from ...model.game import Game
+from ...model.interpret import Run
+from ...model.system import reading_variable
+from ...model.trace import start
+from .combinations import Combinations
+
+
+@dataclass(frozen=True, slots=True)
+class Forced:
+    """A choice with one option. `kind` is its name and the sort of its options."""
+
+    kind: str
+    value: Label
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    """How the game has gone under each combination in `readings`. `run` holds one of them.
+
+    The rules take a forced choice at once, and an engine may ask for it. `unasked` are those that the
+    engine may yet ask for; `asked` and `skipped` are the kinds that it has dealt with in this turn.
+    """
+
+    run: Run
+    readings: Combinations
+    inputs: tuple[Label, ...] = ()
+    unasked: tuple[Forced, ...] = ()
+    asked: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+
+    def passing(self, count: int) -> "World":
+        """The engine does not ask for the next `count` forced choices."""
+        if not count:
+            return self
+        skipped = (*self.skipped, *(forced.kind for forced in self.unasked[:count]))
+        return replace(self, unasked=self.unasked[count:], skipped=skipped)
+
+    def answered(self) -> "World":
+        """The engine asked for the next forced choice."""
+        return replace(self, unasked=self.unasked[1:], asked=(*self.asked, self.unasked[0].kind))
+
+
+def every_combination(game: Game) -> Combinations:
+    return Combinations.every({q.id: q.readings for q in game.questions.values() if not q.settled})
+
+
+def set_up(game: Game, players: int, readings: Combinations) -> Iterator[World]:
+    while readings:
+        run = start(game, players, readings.plainest())
+        alike, forced = _followed(run, 0, readings)
+        yield World(run, alike, unasked=forced)
+        readings -= alike
+
+
+def play_on(world: World, value: Label | None) -> Iterator[World]:
+    """Gives an input or, with None, begins a turn: one world for each way that the readings take it."""
+    rest, run = world.readings, world.run.fork()
+    while True:
+        if value is None:
+            run.begin_turn()
+            alike, forced = _followed(run, 0, rest)
+            yield World(run, alike, world.inputs, forced)
+        else:
+            run.give(value)
+            alike, forced = _followed(run, len(world.run.happenings), rest)
+            yield World(run, alike, (*world.inputs, value), forced, world.asked, world.skipped)
+        if not (rest := rest - alike):
+            return
+        run = world.run.fork(rest.plainest())
+
+
+def joined(worlds: Iterable[World]) -> list[World]:
+    """Between turns, makes one world of those that are in one state, the nearest to the defaults first."""
+    if len(worlds := list(worlds)) == 1:
+        return worlds
+    by_state: dict[tuple[int, ...], list[World]] = {}
+    for world in worlds:
+        _join(by_state.setdefault(state_of(world.run), []), world)
+    return [world for alike in by_state.values() for world in alike]
+
+
+def state_of(run: Run) -> tuple[int, ...]:
+    """Equal for two runs that differ in their readings alone."""
+    key = list(run.key())
+    for question in run.system.readings:
+        key[1 + run.system.offsets[reading_variable(question)]] = 0
+    return tuple(key)
+
+
+def _join(alike: list[World], world: World) -> None:
+    """Worlds with other inputs stay apart, so that each can still tell its game."""
+    new = world.readings
+    for other in alike:
+        new -= other.readings
+    for index, other in enumerate(alike):
+        if other.inputs == world.inputs:
+            alike[index] = replace(other, readings=other.readings | new)
+            return
+    if new:
+        run = world.run if new == world.readings else world.run.fork(new.plainest())
+        alike.append(replace(world, run=run, readings=new))
+
+
+def _followed(run: Run, since: int, readings: Combinations) -> tuple[Combinations, tuple[Forced, ...]]:
+    """The combinations that answer each question as this run just did, and the forced choices that it met."""
+    forced = []
+    for happening in run.happenings[since:]:
+        if happening.kind == "question":
+            readings = readings.where(happening.about, str(happening.details["reading"]))
+        elif happening.kind == "forced":
+            forced.append(
+                Forced(f"{happening.about}/{happening.details['sort']}", happening.details["value"])
+            )
+    return readings, tuple(forced)

@@ -1,0 +1,1 @@
+"""Checks recorded games, for engines that keep their own dice."""

@@ -1,0 +1,57 @@
+"""Holds recorded games against the rules, as far as the first illegal turn for each number of players."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from ...model.game import Game
+from ...proofs.jobs import Settings
+from ...proofs.results import EngineResult
+from ..referee.blame import blame_mismatch
+from ..referee.habits import Habits
+from ..referee.referee import Mismatch, Referee
+from ..referee.tally import Tally
+from ..referee.worlds import every_combination
+from .logs import Logged
+
+
+def judge_log(
+    game: Game, games: Iterable[Logged], settings: Settings, expect: int | None = None
+) -> list[EngineResult]:
+    """One combination of readings must explain all the games. `expect` players get a result even with none."""
+    allowed, habits, stopped = every_combination(game), Habits(), False
+    tallies = {expect: Tally(game, expect)} if expect else {}
+    failures: dict[int, EngineResult] = {}
+    for logged in games:
+        tally = tallies.setdefault(logged.players, Tally(game, logged.players))
+        if stopped := settings.expired:
+            break
+        if logged.players in failures:
+            continue
+        referee = Referee(game, logged.players, allowed, habits)
+        line = _first_illegal_line(referee, logged, tally)
+        excused = referee.excuse() if line else None
+        tally.add_game(referee, failed=bool(line), unjudged=bool(excused) or not referee.worlds)
+        if line and not excused:
+            blame = blame_mismatch(referee)
+            detail = f"The game on line {line} of the log is illegal. {blame.detail}"
+            result = tally.disagreement(referee.allowed, blame)
+            failures[logged.players] = replace(result, detail=detail, log_line=line)
+        else:
+            allowed = excused or referee.allowed
+    return [
+        failures.get(players) or replace(tally.agreement(allowed), stopped=stopped)
+        for players, tally in sorted(tallies.items())
+    ]
+
+
+def _first_illegal_line(referee: Referee, logged: Logged, tally: Tally) -> int | None:
+    for heard, line in logged.heard:
+        if not referee.worlds:
+            break
+        try:
+            referee.hear(heard)
+        except Mismatch:
+            return line
+        if isinstance(heard, Mapping):
+            tally.add_turn(referee.worlds)
+    return None
