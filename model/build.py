@@ -37,9 +37,13 @@ def code_problems(game: Game) -> list[Problem]:
 
 
 @lru_cache(maxsize=64)
-def _build(game: Game, players: int, open: frozenset[str], events: bool, any_board: bool, verbs: str) -> System:
+def _build(
+    game: Game, players: int, open: frozenset[str], events: bool, any_board: bool, verbs: str
+) -> System:
     try:
-        return optimise(lower(game, players, open, prelude.read_prelude(verbs), events=events, any_board=any_board))
+        return optimise(
+            lower(game, players, open, prelude.read_prelude(verbs), events=events, any_board=any_board)
+        )
     except OverflowError:
         message = "some arithmetic could go beyond the limit of 62 bits"
         fix = "multiply fewer large numbers, or narrow the counters' ranges"

@@ -62,7 +62,9 @@ class Run:
         step = self.system.steps[self.step]
         if self.need is None or not isinstance(step, Pick) or label not in self.need.options:
             raise ValueError(f"{label!r} is not an open option here")
-        value = next(v for v in self._program.open_options(self.step, self.values) if step.sort.label(v) == label)
+        value = next(
+            v for v in self._program.open_options(self.step, self.values) if step.sort.label(v) == label
+        )
         self._take(step, value, step.kind)
         self.status = self._advance()
         return self.status
@@ -123,7 +125,9 @@ class Run:
             for variable in self.system.variables.values()
             if variable.role == "state"
             for index, value in zip(
-                itertools.product(*(axis.labels for axis in variable.axes)), self.read(variable.name), strict=True
+                itertools.product(*(axis.labels for axis in variable.axes)),
+                self.read(variable.name),
+                strict=True,
             )
         }
 
@@ -159,7 +163,9 @@ class Run:
             self.step = step.next
         elif isinstance(step, Consult):
             reading = self.system.readings[step.question][self.read(f"rule.{step.question}")[0]]
-            self.happenings.append(Happening("question", step.question, {"reading": reading, "place": step.place}))
+            self.happenings.append(
+                Happening("question", step.question, {"reading": reading, "place": step.place})
+            )
             self.step = step.next
         elif isinstance(step, Pick):
             return self._offer(step)
@@ -229,8 +235,12 @@ class Program:
         if number not in self._options:
             step = self._steps[number]
             assert isinstance(step, Pick)
-            self._options[number] = [(self.evaluator(o.value), self.evaluator(o.weight)) for o in step.options]
-        return {value(values): count for value, weight in self._options[number] if (count := weight(values)) > 0}
+            self._options[number] = [
+                (self.evaluator(o.value), self.evaluator(o.weight)) for o in step.options
+            ]
+        return {
+            value(values): count for value, weight in self._options[number] if (count := weight(values)) > 0
+        }
 
     def dead_slots(self, number: int) -> list[int]:
         if number not in self._dead:

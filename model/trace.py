@@ -110,7 +110,9 @@ def _finish_turn(run: Run, player: int, pending: list[Label], before: Turn, numb
     while run.need and pending:
         if (label := pending.pop()) not in run.need.options:
             options = ", ".join(map(str, run.need.options))
-            raise IllegalTrace(f"{label!r} cannot come from '{run.need.name}', which offers {options}", number)
+            raise IllegalTrace(
+                f"{label!r} cannot come from '{run.need.name}', which offers {options}", number
+            )
         used.append(label)
         run.give(label)
     if run.status == "endless" or (run.status == "input" and turn_can_end(run) is False):

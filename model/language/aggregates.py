@@ -17,7 +17,9 @@ class Aggregates(Frames):
     def built_in(self, name: str, node: ast.Call, scope: Scope) -> Value:
         most = {"range": 2, "min": len(node.args), "max": len(node.args)}.get(name, 1)
         if node.keywords or not 1 <= len(node.args) <= most:
-            raise CodeError("code-arguments", f"'{shown(node)}' has the wrong values", f"write {name}(VALUES)")
+            raise CodeError(
+                "code-arguments", f"'{shown(node)}' has the wrong values", f"write {name}(VALUES)"
+            )
         first = node.args[0]
         if name == "abs":
             value = self.as_number(first, scope)

@@ -12,7 +12,19 @@ from .expressions import calls_in, loosened
 from .scope import Exit, Scope
 from .statements import Statements, assignments_in
 from .syntax import DEEPEST_NESTING, CodeError, called_name, nodes_in, parse, parse_expression, shown
-from .values import UNKNOWN, Collection, Member, Nothing, Scalar, Thing, Value, collection, number, player, truth
+from .values import (
+    UNKNOWN,
+    Collection,
+    Member,
+    Nothing,
+    Scalar,
+    Thing,
+    Value,
+    collection,
+    number,
+    player,
+    truth,
+)
 
 BUILT_INS = ("any", "all", "sum", "min", "max", "abs", "len", "range")
 _NEED_A_BOARD = ("move", "go_to", "swap")
@@ -25,7 +37,9 @@ class Calls(Statements):
     def intrinsic(self, name: str, node: ast.Call, scope: Scope) -> Value:
         raise NotImplementedError
 
-    def routine(self, function: ast.FunctionDef, arguments: dict[str, Value], scope: Scope, last: bool) -> None:
+    def routine(
+        self, function: ast.FunctionDef, arguments: dict[str, Value], scope: Scope, last: bool
+    ) -> None:
         raise NotImplementedError
 
     def call(self, node: ast.Call, scope: Scope, *, last: bool = False, wanted: bool = True) -> Value:
@@ -57,7 +71,9 @@ class Calls(Statements):
         local = self.new_local("result") if result else None
         if local:
             self.write(local, UNKNOWN)
-        scope = replace(scope, code=code, path=path, exit=Exit(end, local), end_of_do=end, line=code.line_of(1))
+        scope = replace(
+            scope, code=code, path=path, exit=Exit(end, local), end_of_do=end, line=code.line_of(1)
+        )
         if scope.may_act:
             self.event("rule", path)
         try:
@@ -81,7 +97,9 @@ class Calls(Statements):
         """The actions that change the state, directly or through others."""
         nodes = {name: nodes_in(action.do) for name, action in self.game.actions.items()}
         acting = {name for name in nodes if any(map(self._changes_state, nodes[name]))}
-        callees = {name: {self._action_named(called_name(node) or "") for node in nodes[name]} for name in nodes}
+        callees = {
+            name: {self._action_named(called_name(node) or "") for node in nodes[name]} for name in nodes
+        }
         while more := {n for n in nodes.keys() - acting if any(a and a.name in acting for a in callees[n])}:
             acting |= more
         return acting
@@ -120,7 +138,9 @@ class Calls(Statements):
         if not body and isinstance(final, ast.Return) and final.value:
             inner.names = arguments
             return self.expression(final.value, inner)
-        inner.names = {n: self.keep(value, n, scope, across_assignments=False) for n, value in arguments.items()}
+        inner.names = {
+            n: self.keep(value, n, scope, across_assignments=False) for n, value in arguments.items()
+        }
         returns = [node for node in ast.walk(function) if isinstance(node, ast.Return) and node.value]
         if wanted and returns == [final] and returns[0].value:
             inner.exit = Exit(self.flow.label())
@@ -143,10 +163,14 @@ class Calls(Statements):
             return self._convert(getattr(parameters[names[place]].annotation, "id", ""), nodes[place], scope)
 
         bound = dict(zip(names, self.in_order(nodes, lower, scope), strict=True))
-        bound |= {name: self.expression(defaults[name], scope.inner()) for name in defaults.keys() - given.keys()}
+        bound |= {
+            name: self.expression(defaults[name], scope.inner()) for name in defaults.keys() - given.keys()
+        }
         wants_list = {name for name, p in parameters.items() if getattr(p.annotation, "id", "") == "Players"}
         return {
-            name: collection([bound[name]]) if name in wants_list and isinstance(bound[name], Scalar) else bound[name]
+            name: collection([bound[name]])
+            if name in wants_list and isinstance(bound[name], Scalar)
+            else bound[name]
             for name in parameters
         }
 
@@ -155,11 +179,15 @@ class Calls(Statements):
             "Number": lambda: self._amount(node, scope),
             "Truth": lambda: truth(self.as_condition(node, scope)),
             "Player": lambda: player(self.seat(self.as_scalar(node, scope), node, scope)),
-            "Players": lambda: self._each(node, scope, "", lambda value: player(self.seat(value, node, scope))),
+            "Players": lambda: self._each(
+                node, scope, "", lambda value: player(self.seat(value, node, scope))
+            ),
             "Space": lambda: number(self.as_space(node, scope)),
             "Way": lambda: self.as_way(node, scope),
             "Kind": lambda: number(self.as_kind(node, scope)),
-            "Kinds": lambda: self._each(node, scope, "items,kind", lambda v: number(self.kind(v, node, scope))),
+            "Kinds": lambda: self._each(
+                node, scope, "items,kind", lambda v: number(self.kind(v, node, scope))
+            ),
             "Options": lambda: self.as_collection(node, scope),
             "Text": lambda: self._text(node, scope),
         }
@@ -176,7 +204,9 @@ class Calls(Statements):
             raise self.mismatch(node, self.expression(node, scope), "a quoted word")
         return self.world.word(node.value)
 
-    def _each(self, node: ast.expr, scope: Scope, prefer: str, convert: Callable[[Scalar], Scalar]) -> Collection:
+    def _each(
+        self, node: ast.expr, scope: Scope, prefer: str, convert: Callable[[Scalar], Scalar]
+    ) -> Collection:
         value = self.expression(node, scope, prefer)
         members = (Member(value),) if isinstance(value, Scalar) else self.members(value, node).members
         return Collection(
@@ -213,7 +243,9 @@ class Calls(Statements):
             raise self.mismatch(node, Nothing(), "a value")
         return self.inline_action(action, dict(zip(given, values, strict=True)), scope, last, wanted)
 
-    def inline_action(self, action: Action, given: dict[str, Value], scope: Scope, last: bool, wanted: bool) -> Value:
+    def inline_action(
+        self, action: Action, given: dict[str, Value], scope: Scope, last: bool, wanted: bool
+    ) -> Value:
         self.inlined.add(action.name)
         inner = replace(scope.inner(), code=action.do, actions=(*scope.actions, action.name), last=last)
         inner.names = {name: loosened(value, inner) for name, value in given.items()}
@@ -239,7 +271,9 @@ class Calls(Statements):
         if isinstance(node, ast.If):
             yes, no = [*node.body, *rest], [*node.orelse, *rest]
             test = self.as_condition(node.test, scope)
-            return self.select(test, lambda: self._as_one_term(yes, scope), lambda: self._as_one_term(no, scope), scope)
+            return self.select(
+                test, lambda: self._as_one_term(yes, scope), lambda: self._as_one_term(no, scope), scope
+            )
         assigned = list(assignments_in((node,)))
         if isinstance(node, ast.Assign) and len(assigned) == 1 and not self.find(assigned[0], "counter"):
             value = loosened(self.expression(node.value, scope), scope)
@@ -248,7 +282,9 @@ class Calls(Statements):
         raise CodeError("code-effect", message, "keep to if, return and assignments to locals", node.lineno)
 
 
-def _match_arguments(name: str, parameters: Sequence[str], optional: set[str], node: ast.Call) -> dict[str, ast.expr]:
+def _match_arguments(
+    name: str, parameters: Sequence[str], optional: set[str], node: ast.Call
+) -> dict[str, ast.expr]:
     usage = f"write {name}({', '.join(f'{p}=…' if p in optional else p for p in parameters)})"
     if len(node.args) > len(parameters):
         raise CodeError("code-arguments", f"'{shown(node)}' has too many values", usage)
@@ -258,6 +294,8 @@ def _match_arguments(name: str, parameters: Sequence[str], optional: set[str], n
             problem = "twice" if keyword.arg in given else f"though {name}() does not take it"
             raise CodeError("code-arguments", f"'{keyword.arg}' is given {problem}", usage)
         given[keyword.arg] = keyword.value
-    if missing := [parameter for parameter in parameters if parameter not in given and parameter not in optional]:
+    if missing := [
+        parameter for parameter in parameters if parameter not in given and parameter not in optional
+    ]:
         raise CodeError("code-arguments", f"'{shown(node)}' lacks '{missing[0]}'", usage)
     return given

@@ -31,7 +31,9 @@ def state_claims(compiler: Intrinsics) -> dict[str, tuple[Clause, ...]]:
 def for_each_seat(compiler: Intrinsics, code: Code, node: ast.expr | None = None) -> list[Term]:
     """One term if the code does not speak of `me`, and otherwise one a seat."""
     seats = range(1, compiler.world.players + 1)
-    terms = [compiler.condition(code, Scope(Const(seat), timeless=True, in_claim=True), node) for seat in seats]
+    terms = [
+        compiler.condition(code, Scope(Const(seat), timeless=True, in_claim=True), node) for seat in seats
+    ]
     return terms[:1] if len(set(terms)) == 1 else terms
 
 
@@ -45,7 +47,9 @@ def _own(compiler: Intrinsics, claim: ClaimTable, code: Code) -> tuple[Clause, .
     clauses = []
     for part in whole.values if isinstance(whole, ast.BoolOp) and isinstance(whole.op, ast.And) else [whole]:
         terms, premise = for_each_seat(compiler, code, part), _premise(part)
-        occurs = any_of(for_each_seat(compiler, code, ast.fix_missing_locations(premise))) if premise else None
+        occurs = (
+            any_of(for_each_seat(compiler, code, ast.fix_missing_locations(premise))) if premise else None
+        )
         for seat, term in enumerate(terms, 1):
             text = ast.unparse(part) + (f", for player {seat}" if len(terms) > 1 else "")
             clauses.append(Clause(text, term, occurs, ast.unparse(premise) if premise else ""))

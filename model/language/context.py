@@ -66,13 +66,17 @@ class Context:
         return self.world.reading(question, scope.rules)
 
     def cell(self, array: Array, indices: list[Term]) -> Load:
-        return Load(array.name, tuple(sub(i, Const(first)) for i, first in zip(indices, array.firsts, strict=True)))
+        return Load(
+            array.name, tuple(sub(i, Const(first)) for i, first in zip(indices, array.firsts, strict=True))
+        )
 
     def store(self, cell: Load, value: Term, scope: Scope) -> None:
         if variable := self.world.variables.get(cell.variable):
             name = cell.variable.removeprefix("counter.")
             says = f"{name} leaves its range, {variable.low} to {variable.high}"
-            self.require(within(value, variable.low, variable.high), says, scope, our_limit=cell.variable == "skips")
+            self.require(
+                within(value, variable.low, variable.high), says, scope, our_limit=cell.variable == "skips"
+            )
         self.flow.assign(cell, value)
 
     def new_local(self, name: str, like: Scalar | None = None) -> Local:
@@ -80,7 +84,8 @@ class Context:
         has_number = like is None or like.number != FALSE or not like.is_word
         has_word = like is None or like.word != NO_WORD
         return Local(
-            self.flow.local(name) if has_number else None, self.flow.local(f"{name}.word") if has_word else None
+            self.flow.local(name) if has_number else None,
+            self.flow.local(f"{name}.word") if has_word else None,
         )
 
     def write(self, local: Local, value: Scalar) -> None:
@@ -104,7 +109,9 @@ class Context:
             return replace(value, number=term(value.number), word=term(value.word))
         if isinstance(value, Collection):
             kept = (
-                Member(self.keep(m.value, name, scope, across_assignments=across_assignments), term(m.present))
+                Member(
+                    self.keep(m.value, name, scope, across_assignments=across_assignments), term(m.present)
+                )
                 for m in value.members
             )
             return replace(value, members=tuple(kept))
@@ -124,7 +131,9 @@ class Context:
             self.flow.place(after)
         return value
 
-    def select(self, condition: Term, yes: Callable[[], Value], no: Callable[[], Value], scope: Scope) -> Value:
+    def select(
+        self, condition: Term, yes: Callable[[], Value], no: Callable[[], Value], scope: Scope
+    ) -> Value:
         """`yes if condition else no`, with the steps of only one side run."""
         if isinstance(condition, Const):
             if not scope.in_prelude:
@@ -145,10 +154,14 @@ class Context:
             return either(condition, a, b)
         if isinstance(a, Collection) and isinstance(b, Collection):
             sides = ((a, condition), (b, negate(condition)))
-            return Collection(tuple(Member(m.value, all_of([c, m.present])) for s, c in sides for m in s.members))
+            return Collection(
+                tuple(Member(m.value, all_of([c, m.present])) for s, c in sides for m in s.members)
+            )
         if a == b:
             return a
-        raise CodeError("code-type", "the two sides of this 'if' are of different sorts", "use an if statement")
+        raise CodeError(
+            "code-type", "the two sides of this 'if' are of different sorts", "use an if statement"
+        )
 
     def expression(self, node: ast.expr, scope: Scope, prefer: str = "") -> Value:
         raise NotImplementedError

@@ -8,7 +8,23 @@ from functools import partial
 from ..errors import suggest
 from ..game import Counter, SpaceGroup
 from ..system import AT
-from ..terms import FALSE, TRUE, Const, Load, Operator, Term, all_of, any_of, apply, eq, le, lt, negate, sub, within
+from ..terms import (
+    FALSE,
+    TRUE,
+    Const,
+    Load,
+    Operator,
+    Term,
+    all_of,
+    any_of,
+    apply,
+    eq,
+    le,
+    lt,
+    negate,
+    sub,
+    within,
+)
 from .names import Names
 from .scope import Scope
 from .syntax import CodeError, called_name, folded, shown
@@ -16,7 +32,13 @@ from .usage import compared_words
 from .values import UNKNOWN, Array, Collection, Member, Scalar, Thing, Value
 from .values import collection, either, equal, is_true, number, truth
 
-ARITHMETIC: dict[type, Operator] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div", ast.Mod: "mod"}
+ARITHMETIC: dict[type, Operator] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.FloorDiv: "div",
+    ast.Mod: "mod",
+}
 _ORDERINGS: dict[type, Callable[[Term, Term], Term]] = {
     ast.Lt: lt,
     ast.LtE: le,
@@ -123,7 +145,9 @@ class Expressions(Names):
             nodes = self._checked_words(node, nodes, scope)
         wants_list = [False, *(isinstance(operator, ast.In | ast.NotIn) for operator in node.ops)]
         values = self.in_order(
-            nodes, lambda n: self.expression(nodes[n], scope, "basic,items,group" if wants_list[n] else ""), scope
+            nodes,
+            lambda n: self.expression(nodes[n], scope, "basic,items,group" if wants_list[n] else ""),
+            scope,
         )
         links = (self._compare(op, nodes[n : n + 2], *values[n : n + 2]) for n, op in enumerate(node.ops))
         return truth(all_of(links))
@@ -156,7 +180,9 @@ class Expressions(Names):
 
     def _checked_words(self, node: ast.Compare, sides: list[ast.expr], scope: Scope) -> list[ast.expr]:
         """A misspelt word would make its comparison silently false."""
-        names = [self.find(side.id) for side in sides if isinstance(side, ast.Name) and side.id not in scope.names]
+        names = [
+            self.find(side.id) for side in sides if isinstance(side, ast.Name) and side.id not in scope.names
+        ]
         questions = [self.game.questions[found[1]] for found in names if found and "question" in found[0]]
         for constant in compared_words(node):
             text = str(constant.value)
@@ -177,7 +203,9 @@ class Expressions(Names):
     def _respelt(self, node: ast.expr, spellings: dict[str, str], scope: Scope) -> ast.expr:
         """Beside a question, a word is one of its readings, whatever else has that name."""
         if isinstance(node, ast.List | ast.Tuple) and spellings:
-            return ast.copy_location(ast.List([self._respelt(part, spellings, scope) for part in node.elts]), node)
+            return ast.copy_location(
+                ast.List([self._respelt(part, spellings, scope) for part in node.elts]), node
+            )
         text = node.value if isinstance(node, ast.Constant) else getattr(node, "id", None)
         if isinstance(text, str) and text not in scope.names and folded(text) in spellings:
             found = self.find(text)
@@ -186,7 +214,11 @@ class Expressions(Names):
         return node
 
     def _comprehend(
-        self, node: ast.ListComp | ast.GeneratorExp, clauses: list[ast.comprehension], guard: Term, scope: Scope
+        self,
+        node: ast.ListComp | ast.GeneratorExp,
+        clauses: list[ast.comprehension],
+        guard: Term,
+        scope: Scope,
     ) -> list[Member]:
         acts = self.has_effects(node, scope)
 
@@ -220,7 +252,9 @@ class Expressions(Names):
         if node.attr == "at":
             self.board("at")
             return self.world.space(Load(AT, (sub(who, TRUE),)))
-        raise CodeError("unknown-name", f"a player has no '{node.attr}'", suggest(node.attr, ["at", *self.game.counters]))
+        raise CodeError(
+            "unknown-name", f"a player has no '{node.attr}'", suggest(node.attr, ["at", *self.game.counters])
+        )
 
     def in_play(self, deck: Thing, frame: int) -> Array:
         """The cards that were drawn in a frame, and whose `do` is not done."""

@@ -41,7 +41,9 @@ class Frames(Calls):
         self._instances: dict[object, Instance] = {}
         self._unbuilt: list[Instance | int] = []
 
-    def routine(self, function: ast.FunctionDef, arguments: dict[str, Value], scope: Scope, last: bool) -> None:
+    def routine(
+        self, function: ast.FunctionDef, arguments: dict[str, Value], scope: Scope, last: bool
+    ) -> None:
         if self.flow.cursor is None:
             return
         level = scope.frame + (not last)
@@ -90,7 +92,9 @@ class Frames(Calls):
             self._unbuilt.append(level)
         return self.frames[level - 1]
 
-    def _instance(self, function: ast.FunctionDef, arguments: dict[str, Value], caller: Scope, level: int) -> Instance:
+    def _instance(
+        self, function: ast.FunctionDef, arguments: dict[str, Value], caller: Scope, level: int
+    ) -> Instance:
         """A routine about a die or a deck keeps its caller's local rules; one about a space starts afresh."""
         things = {name: value for name, value in arguments.items() if isinstance(value, Thing)}
         rules = caller.rules if things else {}
@@ -99,7 +103,9 @@ class Frames(Calls):
             me = self.frames[level - 1].me
             parameters = {n: me if n == "me" else self.flow.local(n) for n in arguments if n not in things}
             scope = Scope(me, level, rules=rules, place="board")
-            scope.names |= {n: (player if n == "me" else number)(load) for n, load in parameters.items()} | things
+            scope.names |= {
+                n: (player if n == "me" else number)(load) for n, load in parameters.items()
+            } | things
             self._instances[key] = Instance(function, scope, self.flow.label(), parameters)
             self._unbuilt.append(self._instances[key])
         return self._instances[key]

@@ -106,10 +106,14 @@ class Geography:
             result: Term = FALSE
             for candidate in targets:
                 self._cache[f"distance.{candidate}"] = self._distances(candidate)
-                result = ite(eq(target, Const(candidate)), self._lookup(f"distance.{candidate}", space), result)
+                result = ite(
+                    eq(target, Const(candidate)), self._lookup(f"distance.{candidate}", space), result
+                )
             return result
         if self.size > _MOST_SPACES_FOR_ALL_DISTANCES:
-            message = f"'way' can vary only on a board within the limit of {_MOST_SPACES_FOR_ALL_DISTANCES} spaces"
+            message = (
+                f"'way' can vary only on a board within the limit of {_MOST_SPACES_FOR_ALL_DISTANCES} spaces"
+            )
             raise CodeError("limit-code", message, "name the space to head for")
         if "distance" not in self._cache:
             self._cache["distance"] = tuple(d for to in range(self.size) for d in self._distances(to))

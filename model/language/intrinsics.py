@@ -40,7 +40,9 @@ class Intrinsics(Aggregates):
         result: Value | None = getattr(self, f"do_{called_name(node)}")(scope, *arguments, **keywords)
         return result or Nothing()
 
-    def do_event(self, scope: Scope, kind: Scalar, about: Scalar | Thing | None = None, /, **details: Scalar) -> None:
+    def do_event(
+        self, scope: Scope, kind: Scalar, about: Scalar | Thing | None = None, /, **details: Scalar
+    ) -> None:
         listed = tuple(self.detail(name, value.number) for name, value in details.items())
         if not isinstance(about, Scalar):
             self.event(str(kind.label), about.name if about else "", listed)
@@ -98,7 +100,9 @@ class Intrinsics(Aggregates):
                 return self.select(inside, lambda: self.reading(name, own), lambda: among(groups[1:]), scope)
             is_start = eq(space.number, board.start) if name == "occupied" else FALSE
             usual = scope if otherwise_here else replace(scope, rules={})
-            return self.select(is_start, lambda: self.world.word("share"), lambda: self.reading(name, usual), scope)
+            return self.select(
+                is_start, lambda: self.world.word("share"), lambda: self.reading(name, usual), scope
+            )
 
         return among([group for group in self.game.spaces.values() if name in group.rules])
 
@@ -111,10 +115,14 @@ class Intrinsics(Aggregates):
         is_deck = "pile" in source.fields
         if is_deck:
             weights = [Load(f"pile.{source.name}", (Const(place),)) for place in range(len(faces))]
-        options = tuple(Option(Const(place), weight) for place, weight in enumerate(weights) if weight != FALSE)
+        options = tuple(
+            Option(Const(place), weight) for place, weight in enumerate(weights) if weight != FALSE
+        )
         sort, target = Sort("face", tuple(face.label for face in faces)), self.flow.local(source.name)
         self.flow.emit(
-            lambda to: Pick("deck" if is_deck else "die", source.name, who.number, options, sort, target.variable, to)
+            lambda to: Pick(
+                "deck" if is_deck else "die", source.name, who.number, options, sort, target.variable, to
+            )
         )
         return number(target)
 
@@ -166,27 +174,41 @@ class Intrinsics(Aggregates):
         else:
             shown_as, terms, result = self._encode_options(values, known, target)
         listed = tuple(map(Option, terms, guards))
-        self.flow.emit(lambda to: Pick("choice", str(name.label), who.number, listed, shown_as, target.variable, to))
+        self.flow.emit(
+            lambda to: Pick("choice", str(name.label), who.number, listed, shown_as, target.variable, to)
+        )
         return result
 
-    def _encode_options(self, values: list[Scalar], known: Scalar, target: Load) -> tuple[Sort, list[Term], Scalar]:
+    def _encode_options(
+        self, values: list[Scalar], known: Scalar, target: Load
+    ) -> tuple[Sort, list[Term], Scalar]:
         if "word" not in known.natures:
             sort = self.world.seats if known.natures == {"player"} else Sort()
             return sort, [value.number for value in values], replace(known, number=target, word=NO_WORD)
         if known.is_word:
-            return self.world.words, [value.word for value in values], replace(known, number=FALSE, word=target)
+            return (
+                self.world.words,
+                [value.word for value in values],
+                replace(known, number=FALSE, word=target),
+            )
         labels = tuple(value.label for value in values if value.label is not None)
         if len(labels) < len(values):
             raise CodeError("code-type", "these options mix names with numbers that vary", "make two choices")
         result = values[0]
         for place, value in enumerate(values):
             picked = eq(target, Const(place))
-            result = replace(known, number=ite(picked, value.number, result.number), word=ite(picked, value.word, result.word))
+            result = replace(
+                known,
+                number=ite(picked, value.number, result.number),
+                word=ite(picked, value.word, result.word),
+            )
         return Sort("word", labels), [Const(place) for place in range(len(values))], result
 
     def do_needs_met(self, scope: Scope, who: Scalar) -> Scalar:
         needs = self.game.board.goal_needs if self.game.board else None
-        return truth(self.condition(needs, replace(scope, me=who.number, rules={}, place="board")) if needs else TRUE)
+        return truth(
+            self.condition(needs, replace(scope, me=who.number, rules={}, place="board")) if needs else TRUE
+        )
 
     def do_must_stop(self, scope: Scope, who: Scalar) -> Scalar:
         board, stops = self.board("stop"), []
@@ -253,7 +275,12 @@ def _without_repeats(members: list[tuple[Term, Value]]) -> list[Term]:
         assert isinstance(value, Scalar)
         is_constant = isinstance(value.number, Const) and isinstance(value.word, Const)
         alike = constant.setdefault((value.number, value.word), []) if is_constant else varying
-        rivals = [*varying, *(alike if is_constant else (pair for pairs in constant.values() for pair in pairs))]
-        guards.append(all_of([present, *(negate(all_of([was, equal(value, other)])) for was, other in rivals)]))
+        rivals = [
+            *varying,
+            *(alike if is_constant else (pair for pairs in constant.values() for pair in pairs)),
+        ]
+        guards.append(
+            all_of([present, *(negate(all_of([was, equal(value, other)])) for was, other in rivals)])
+        )
         alike.append((present, value))
     return guards

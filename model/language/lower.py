@@ -20,7 +20,13 @@ from .world import MOST_CARDS, World
 
 
 def lower(
-    game: Game, players: int, open_questions: frozenset[str], prelude: Prelude, *, events: bool, any_board: bool
+    game: Game,
+    players: int,
+    open_questions: frozenset[str],
+    prelude: Prelude,
+    *,
+    events: bool,
+    any_board: bool,
 ) -> Draft:
     compiler = Intrinsics(World(game, players, open_questions, any_board, prelude.words), prelude, events)
     world, flow = compiler.world, compiler.flow

@@ -26,7 +26,9 @@ class Names(Context):
     def declared(self) -> dict[str, dict[str, str]]:
         """For each sort of name, from the first to be tried to the last: its names, by how they are typed."""
         game, board = self.game, self.world.map.board if self.world.map else None
-        faces = [face.label for source in (*game.dice.values(), *game.decks.values()) for face in source.faces]
+        faces = [
+            face.label for source in (*game.dice.values(), *game.decks.values()) for face in source.faces
+        ]
         sorts: dict[str, Iterable[object]] = {
             "basic": _BASIC,
             "counter": game.counters,
@@ -43,7 +45,8 @@ class Names(Context):
             "action": game.actions,
         }
         return {
-            sort: {folded(n): n for n in names if isinstance(n, str)} | {n: n for n in names if isinstance(n, str)}
+            sort: {folded(n): n for n in names if isinstance(n, str)}
+            | {n: n for n in names if isinstance(n, str)}
             for sort, names in sorts.items()
         }
 
@@ -67,7 +70,9 @@ class Names(Context):
         if scope.in_prelude:
             return self._prelude_name(name, scope)
         if name in scope.reassigned:
-            raise CodeError("unknown-name", f"'{name}' is used before it is given a value", f"first write {name} = 0")
+            raise CodeError(
+                "unknown-name", f"'{name}' is used before it is given a value", f"first write {name} = 0"
+            )
         found = (self.find(name, *prefer.split(",")) if prefer else None) or self.find(name)
         if not found:
             known = [*scope.names, *(name for names in self.declared.values() for name in names.values())]
@@ -84,15 +89,21 @@ class Names(Context):
         index = [] if counter.shared else [sub(who, TRUE)]
         if bool(counter.per) != (kind is not None):
             fix = f"write {counter.name}[KIND]" if counter.per else "drop the square brackets"
-            raise CodeError("code-type", f"'{counter.name}' has {'one value a kind' if counter.per else 'no kinds'}", fix)
+            raise CodeError(
+                "code-type", f"'{counter.name}' has {'one value a kind' if counter.per else 'no kinds'}", fix
+            )
         if counter.per and kind:
             kinds = self.game.items[counter.per].kinds
-            index.append(self._among(self.as_scalar(kind, scope, "kind"), kinds, f"kind of {counter.per}", kind, scope))
+            index.append(
+                self._among(self.as_scalar(kind, scope, "kind"), kinds, f"kind of {counter.per}", kind, scope)
+            )
         return Load(f"counter.{counter.name}", tuple(index))
 
     def board(self, what: str) -> Geography:
         if not self.world.map:
-            raise CodeError("code-type", f"'{what}' needs a board, and this game has none", "add a [board] table")
+            raise CodeError(
+                "code-type", f"'{what}' needs a board, and this game has none", "add a [board] table"
+            )
         return self.world.map
 
     def as_scalar(self, node: ast.expr, scope: Scope, prefer: str = "") -> Scalar:
@@ -115,7 +126,9 @@ class Names(Context):
 
     def as_condition(self, node: ast.expr, scope: Scope) -> Term:
         value = self.expression(node, scope, "condition" if isinstance(node, ast.BoolOp) else "")
-        if isinstance(value, Collection) or (isinstance(value, Scalar) and not (value.is_word and value.exact)):
+        if isinstance(value, Collection) or (
+            isinstance(value, Scalar) and not (value.is_word and value.exact)
+        ):
             return is_true(value)
         raise self.mismatch(node, value, "a condition")
 
@@ -126,10 +139,14 @@ class Names(Context):
         if isinstance(value, Thing) and isinstance(value.table, SpaceGroup):
             board = self.board(value.name)
             if self.world.tables.free:  # any number of any spaces: two of them show what more could
-                spaces = [self.world.space(board.any_space(board.first)) for _ in range(max(2, len(value.table.at)))]
+                spaces = [
+                    self.world.space(board.any_space(board.first)) for _ in range(max(2, len(value.table.at)))
+                ]
                 lone = len(value.table.at) == 1
                 return Collection(
-                    tuple(Member(s, TRUE if lone else self.world.tables.anything(0, 1)) for s in spaces[lone:])
+                    tuple(
+                        Member(s, TRUE if lone else self.world.tables.anything(0, 1)) for s in spaces[lone:]
+                    )
                 )
             as_space = number if board.board.is_track else self.world.word
             return collection([as_space(label) for label in value.table.at])  # type: ignore[arg-type]
@@ -199,9 +216,13 @@ class Names(Context):
             found = "is a list"
         elif isinstance(value, Thing):
             found = f"is the table [{getattr(value.table, 'path', value.name)}]"
-        return CodeError("code-type", f"'{shown(node)}' {found}, but {wanted} is needed here", f"write {wanted}")
+        return CodeError(
+            "code-type", f"'{shown(node)}' {found}, but {wanted} is needed here", f"write {wanted}"
+        )
 
-    def _among(self, value: Scalar, labels: tuple[object, ...], what: str, node: ast.expr, scope: Scope) -> Term:
+    def _among(
+        self, value: Scalar, labels: tuple[object, ...], what: str, node: ast.expr, scope: Scope
+    ) -> Term:
         """The place of a word in `labels`."""
         if value.natures and not value.words.intersection(labels) and (value.exact or not value.words):
             raise CodeError("code-type", f"'{shown(node)}' is no {what}", suggest(shown(node), labels))
@@ -216,7 +237,11 @@ class Names(Context):
         return place
 
     def _prelude_name(self, name: str, scope: Scope) -> Value:
-        of_scope = {"me": player(scope.me), "frame": number(scope.frame), "in_a_space": truth(scope.in_a_space)}
+        of_scope = {
+            "me": player(scope.me),
+            "frame": number(scope.frame),
+            "in_a_space": truth(scope.in_a_space),
+        }
         value = of_scope.get(name) or self.world.names[name]
         if isinstance(value, Array) and not value.firsts:
             return Scalar(Load(value.name), natures=frozenset({value.nature}))
@@ -229,7 +254,9 @@ class Names(Context):
             return self.counter(self.game.counters[name], scope.me, scope)
         if sort == "items":
             items = self.game.items[name]
-            return Thing(name, items, {"members": collection([self.world.word(kind) for kind in items.kinds])})
+            return Thing(
+                name, items, {"members": collection([self.world.word(kind) for kind in items.kinds])}
+            )
         if sort == "source":
             return self.world.dice.get(name) or self.world.decks[name]
         if sort in ("question", "any question"):
@@ -237,7 +264,9 @@ class Names(Context):
         if sort == "group":
             return Thing(name, self.game.spaces[name])
         if sort == "action":
-            raise CodeError("code-type", f"'{name}' is an action, and does nothing until called", f"write {name}()")
+            raise CodeError(
+                "code-type", f"'{name}' is an action, and does nothing until called", f"write {name}()"
+            )
         return self.world.word(name)
 
     def _built_in(self, name: str, scope: Scope) -> Value:
@@ -272,4 +301,6 @@ class Names(Context):
         return self.world.space(space)
 
     def _seats(self, present: Callable[[int], Term], seats: range) -> Collection:
-        return Collection(tuple(Member(player(seat), present(seat)) for seat in seats if present(seat) != FALSE))
+        return Collection(
+            tuple(Member(player(seat), present(seat)) for seat in seats if present(seat) != FALSE)
+        )

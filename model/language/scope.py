@@ -18,7 +18,10 @@ class Local:
     def read(self, exact: bool) -> Scalar:
         assert self.known
         return replace(
-            self.known, number=self.number or FALSE, word=self.word or NO_WORD, exact=exact and self.known.exact
+            self.known,
+            number=self.number or FALSE,
+            word=self.word or NO_WORD,
+            exact=exact and self.known.exact,
         )
 
 
@@ -60,4 +63,6 @@ class Scope:
 
     def inner(self) -> "Scope":
         """For a function that is called from here."""
-        return replace(self, names={}, reassigned=frozenset(), code=None, exit=None, loop=None, in_while=False)
+        return replace(
+            self, names={}, reassigned=frozenset(), code=None, exit=None, loop=None, in_while=False
+        )

@@ -84,7 +84,9 @@ class Statements(Expressions):
             return True
         elif isinstance(node, ast.Break | ast.Continue):
             if not scope.loop:
-                raise CodeError("code-syntax", f"'{shown(node)}' stands outside any loop", "use 'return' to stop")
+                raise CodeError(
+                    "code-syntax", f"'{shown(node)}' stands outside any loop", "use 'return' to stop"
+                )
             self.flow.goto(scope.loop[isinstance(node, ast.Break)])
             return True
         return False
@@ -95,7 +97,11 @@ class Statements(Expressions):
             return
         self.expression(node, scope)
         if not self.has_effects(node, scope):
-            fix = "assign with a single =" if isinstance(node, ast.Compare) else "call a verb, or assign the value"
+            fix = (
+                "assign with a single ="
+                if isinstance(node, ast.Compare)
+                else "call a verb, or assign the value"
+            )
             raise CodeError("code-type", f"'{shown(node)}' does nothing", fix)
 
     def _return(self, node: ast.Return, scope: Scope) -> None:
@@ -166,10 +172,14 @@ class Statements(Expressions):
 
     def _update(self, node: ast.AugAssign, scope: Scope) -> None:
         if self.has_effects(node.target, scope):
-            raise CodeError("code-unsupported", f"'{shown(node.target)}' has effects", "assign that part to a local")
+            raise CodeError(
+                "code-unsupported", f"'{shown(node.target)}' has effects", "assign that part to a local"
+            )
         sides = (node.target, node.value)
         a, b = self.in_order(sides, lambda n: number(self.as_number(sides[n], scope)), scope)
-        result = self.arithmetic(node.op, self.scalar(a, node.value).number, self.scalar(b, node.value).number, scope)
+        result = self.arithmetic(
+            node.op, self.scalar(a, node.value).number, self.scalar(b, node.value).number, scope
+        )
         self._assign(node.target, result, node.value, scope)
 
     def _assign(self, target: ast.expr, value: Value, source: ast.expr, scope: Scope) -> None:
@@ -207,14 +217,20 @@ class Statements(Expressions):
         elif isinstance(local, Local):
             value = self.scalar(value, source)
             limit = LARGEST_NUMBER**2
-            self.require(within(value.number, -limit, limit), f"{name} grows without bound", scope, our_limit=True)
+            self.require(
+                within(value.number, -limit, limit), f"{name} grows without bound", scope, our_limit=True
+            )
             self._assign_local(name, value, scope)
         else:
-            raise CodeError("code-type", f"'{name}' holds a list, so it is assigned only once", "use another name")
+            raise CodeError(
+                "code-type", f"'{name}' holds a list, so it is assigned only once", "use another name"
+            )
 
     def _frozen(self, value: Collection, name: str, scope: Scope) -> Collection:
         kept = self.keep(value, name, scope)
-        return Collection(tuple(replace(member, value=loosened(member.value, scope)) for member in kept.members))
+        return Collection(
+            tuple(replace(member, value=loosened(member.value, scope)) for member in kept.members)
+        )
 
     def _assign_local(self, name: str, value: Scalar, scope: Scope) -> None:
         local = scope.names[name]
@@ -230,7 +246,9 @@ class Statements(Expressions):
             fix = "move a piece with go_to()" if name == "at" else "assign to one local or counter"
             raise CodeError("code-type", f"'{shown(target)}' cannot be assigned", fix)
         if not scope.may_act:
-            raise CodeError("code-effect", f"'{name}' cannot change inside a condition", "move this to a `do`")
+            raise CodeError(
+                "code-effect", f"'{name}' cannot change inside a condition", "move this to a `do`"
+            )
         counter, who = self.game.counters[found[1]], scope.me
         if isinstance(named, ast.Attribute):
             who = self.seat(self.as_scalar(named.value, scope), named.value, scope)
@@ -264,18 +282,24 @@ class Statements(Expressions):
                 local.known = UNKNOWN
 
     def _check_for_misspelt_counters(self, statements: Sequence[ast.stmt], scope: Scope) -> None:
-        names = [node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        names = [
+            node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Name)
+        ]
         read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
         for node in names:
             if node.id in scope.reassigned - read and (
                 near := get_close_matches(node.id, self.game.counters, n=1, cutoff=0.75)
             ):
                 message = f"'{node.id}' is no counter, and is never read"
-                self.report(CodeError("unknown-name", message, f"did you mean '{near[0]}'?", node.lineno), scope)
+                self.report(
+                    CodeError("unknown-name", message, f"did you mean '{near[0]}'?", node.lineno), scope
+                )
 
 
 @lru_cache(maxsize=4096)
 def assignments_in(statements: tuple[ast.stmt, ...]) -> Tally[str]:
     nodes = (node for statement in statements for node in ast.walk(statement))
     bound = {id(n.target) for s in statements for n in ast.walk(s) if isinstance(n, ast.comprehension)}
-    return Tally(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store) and id(n) not in bound)
+    return Tally(
+        n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store) and id(n) not in bound
+    )

@@ -130,13 +130,19 @@ def _explain(error: SyntaxError, text: str) -> CodeError:
         return _too_deep(line)
     if any(quote in found for quote in _SMART_QUOTES):
         return CodeError("smart-quotes", f"{found!r} has curly quotes", "type straight quotes: ' or \"", line)
-    fix = "indent each block evenly" if isinstance(error, IndentationError) else "check brackets, quotes and colons"
+    fix = (
+        "indent each block evenly"
+        if isinstance(error, IndentationError)
+        else "check brackets, quotes and colons"
+    )
     return CodeError("code-syntax", f"cannot read {found!r}: {error.msg}", fix, line)
 
 
 def _too_deep(line: int) -> CodeError:
     message = f"the code is nested beyond the limit of {DEEPEST_NESTING}"
-    return CodeError("limit-nesting", message, "move a part of it to a local or an [actions.NAME] table", line)
+    return CodeError(
+        "limit-nesting", message, "move a part of it to a local or an [actions.NAME] table", line
+    )
 
 
 def _check(node: ast.AST, depth: int, line: int) -> None:
@@ -170,13 +176,17 @@ def _refusal(node: ast.AST, parent: ast.AST) -> CodeError | None:
         if not isinstance(node.value, int | str):
             return outside("use a whole number, True, False or a quoted word")
         if isinstance(node.value, int) and abs(node.value) > LARGEST_NUMBER:
-            return CodeError("limit-number", f"a number is beyond the limit of ±{LARGEST_NUMBER:,}", "use a smaller one")
+            return CodeError(
+                "limit-number", f"a number is beyond the limit of ±{LARGEST_NUMBER:,}", "use a smaller one"
+            )
     if isinstance(node, ast.While | ast.For) and node.orelse:
         return outside("a loop has no 'else'")
     if isinstance(node, ast.For | ast.comprehension) and not isinstance(node.target, ast.Name):
         return outside("loop over one name, as in: for p in players")
     if isinstance(node, ast.comprehension) and node.is_async:
         return outside("remove 'async'")
-    if isinstance(node, ast.Call) and (called_name(node) is None or any(k.arg is None for k in node.keywords)):
+    if isinstance(node, ast.Call) and (
+        called_name(node) is None or any(k.arg is None for k in node.keywords)
+    ):
         return outside("call a verb or an action by its name")
     return None

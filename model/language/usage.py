@@ -37,8 +37,12 @@ def usage_of(game: Game) -> Usage:
     played += [node for code in conditions_of(game) for node in nodes_in(code, expression=True)]
     claimed = [node for code in claims_of(game) for node in nodes_in(code, expression=True)]
     verbs = frozenset(filter(None, map(called_name, played)))
-    quoted = {n: n.value for n in played + claimed if isinstance(n, ast.Constant) and isinstance(n.value, str)}
-    compared = {word for node in played + claimed if isinstance(node, ast.Compare) for word in compared_words(node)}
+    quoted = {
+        n: n.value for n in played + claimed if isinstance(n, ast.Constant) and isinstance(n.value, str)
+    }
+    compared = {
+        word for node in played + claimed if isinstance(node, ast.Compare) for word in compared_words(node)
+    }
     names = {folded(node.id) for node in played + claimed if isinstance(node, ast.Name)}
     needs = game.board.goal_needs if game.board else None
     return Usage(
@@ -77,7 +81,9 @@ def _questions(game: Game, verbs: frozenset[str], names: set[str]) -> tuple[str,
             used.add("dead_end")
     standard = {question for questions in _QUESTIONS_OF_VERB.values() for question in questions}
     standard |= {"goal_standing", "u_turn", "dead_end"}
-    return tuple(name for name in game.questions if name in used or folded(name) in names or name not in standard)
+    return tuple(
+        name for name in game.questions if name in used or folded(name) in names or name not in standard
+    )
 
 
 def _rules(game: Game) -> dict[str, int]:
@@ -103,10 +109,16 @@ def _names_read(game: Game, nodes: list[ast.AST]) -> frozenset[str]:
     names: set[str] = set()
     while nodes:
         node = nodes.pop()
-        name = node.id if isinstance(node, ast.Name) else getattr(node, "attr", None) or getattr(node, "arg", None)
+        name = (
+            node.id
+            if isinstance(node, ast.Name)
+            else getattr(node, "attr", None) or getattr(node, "arg", None)
+        )
         if name and folded(name) not in names:
             names.add(folded(name))
-            nodes += [n for a in game.actions.values() if folded(a.name) == folded(name) for n in nodes_in(a.do)]
+            nodes += [
+                n for a in game.actions.values() if folded(a.name) == folded(name) for n in nodes_in(a.do)
+            ]
         if isinstance(node, ast.Call) and len(node.args) > 1:
             names.add("who")
     return frozenset(names)

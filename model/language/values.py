@@ -138,5 +138,7 @@ def _same_word(a: Term, b: Term) -> Term:
         a, b = b, a
     if isinstance(b, Const) and isinstance(a, Op) and a.operator == "ite":
         condition, yes, no = a.arguments
-        return any_of([all_of([condition, _same_word(yes, b)]), all_of([negate(condition), _same_word(no, b)])])
+        return any_of(
+            [all_of([condition, _same_word(yes, b)]), all_of([negate(condition), _same_word(no, b)])]
+        )
     return eq(a, b)

@@ -79,7 +79,9 @@ class World:
         shared = equal(self.reading("occupied", {}), self.word("share"))
         for group in reversed(groups):
             inside, allowed = self.map.inside(space, group), self.reading("occupied", group.rules)
-            shared = any_of([all_of([inside, equal(allowed, self.word("share"))]), all_of([negate(inside), shared])])
+            shared = any_of(
+                [all_of([inside, equal(allowed, self.word("share"))]), all_of([negate(inside), shared])]
+            )
         return any_of([eq(space, self.map.start), shared])
 
     def _number_words(self, quoted: Iterable[str]) -> dict[Label, int]:
@@ -118,7 +120,9 @@ class World:
             self._state(f"counter.{counter.name}", counter.low, counter.high, counter.start, *axes)
         for question, readings in self.readings.items():
             name = reading_variable(question)
-            self.variables[name] = Variable(name, "reading", 0, len(readings) - 1, (0,), sort=Sort("word", readings))
+            self.variables[name] = Variable(
+                name, "reading", 0, len(readings) - 1, (0,), sort=Sort("word", readings)
+            )
 
     def _family(self, items: Items) -> Thing:
         kinds, first = Sort("kind", items.kinds), self.kinds.labels.index(items.kinds[0])
@@ -151,7 +155,7 @@ class World:
             self._state(f"pile.{source.name}", 0, most, counts, cards)
             self._state(f"discards.{source.name}", 0, most, 0, cards)
             fields |= {name: Array(f"{name}.{source.name}", (0,)) for name in ("pile", "discards")}
-            fields["total"] = collection([number(count) for count in counts])
+            fields |= {"total": collection([number(count) for count in counts]), "most": number(most)}
             if self.tables.free:
                 self._state(f"mix.{source.name}", 0, most, counts, cards)
                 fields["total"] = Array(f"mix.{source.name}", (0,))
@@ -206,6 +210,8 @@ class World:
             "has_effects": truth(free or bool(map.board.jumps or map.acting)),
             "pieces_queue": truth(self.can_collide and waiting),
             "space_rules": collection(rules),
-            "passing_rules": collection([rule for rule, g in zip(rules, map.acting, strict=True) if g.passing]),
+            "passing_rules": collection(
+                [rule for rule, g in zip(rules, map.acting, strict=True) if g.passing]
+            ),
             "jump_rules": collection(jump_rules),
         }

@@ -47,7 +47,9 @@ def optimise(draft: Draft) -> System:
             rewritten[number] = steps[number] if number == boundary else skip_to(end)
     steps, boundary, end, live = _without_idle_steps(rewritten, boundary, end, draft)
 
-    used = set().union(*map(live.at, range(len(steps))), (step.target for step in steps if isinstance(step, Pick)))
+    used = set().union(
+        *map(live.at, range(len(steps))), (step.target for step in steps if isinstance(step, Pick))
+    )
     used |= {part.variable for step in steps for part in _parts_of(step) if isinstance(part, Load)}
     variables = dict(draft.variables)
     for name, shape in draft.scratch.items():
@@ -56,7 +58,9 @@ def optimise(draft: Draft) -> System:
             variables[name] = replace(variable, start=(0,) * variable.size)
 
     anywhere = Simplifier(Bounds({n: (v.low, v.high) for n, v in variables.items()}, draft.tables), shapes)
-    claims = {name: tuple(_simplified(c, anywhere) for c in clauses) for name, clauses in draft.claims.items()}
+    claims = {
+        name: tuple(_simplified(c, anywhere) for c in clauses) for name, clauses in draft.claims.items()
+    }
     hints = tuple(dict.fromkeys(_usable_hints(draft, variables, values, anywhere)))
     terms = [*hints, *(t for cs in claims.values() for c in cs for t in (c.term, c.premise) if t)]
     parts = [*(p for step in steps for p in _parts_of(step)), *(p for term in terms for p in subterms(term))]
@@ -83,7 +87,11 @@ def _without_idle_steps(
     while True:
         arranged, boundary, end = arrange(steps, boundary, end)
         live = Liveness(arranged, draft.scratch)
-        idle = {n: skip_to(step.next) for n, step in enumerate(arranged) if live.is_idle(n) and hasattr(step, "next")}
+        idle = {
+            n: skip_to(step.next)
+            for n, step in enumerate(arranged)
+            if live.is_idle(n) and hasattr(step, "next")
+        }
         if not idle and count == len(arranged):
             return arranged, boundary, end, live
         steps, count = dict(enumerate(arranged)) | idle, len(arranged)
@@ -112,7 +120,9 @@ def _usable_hints(
 
     for hint in map(with_constants, draft.hints):
         parts = list(subterms(hint))
-        if not any(isinstance(p, Free) or (isinstance(p, Load) and p.variable not in variables) for p in parts):
+        if not any(
+            isinstance(p, Free) or (isinstance(p, Load) and p.variable not in variables) for p in parts
+        ):
             whole = simplifier.term(hint, {})
             conjuncts = whole.arguments if isinstance(whole, Op) and whole.operator == "and" else (whole,)
             yield from (conjunct for conjunct in conjuncts if not isinstance(conjunct, Const))

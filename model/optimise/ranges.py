@@ -12,7 +12,9 @@ from .shape import Liveness
 
 _VISITS_BEFORE_WIDENING = 4
 # A bound that keeps growing round a loop jumps to the next of these.
-_STOPS = sorted({sign * size for sign in (-1, 1) for size in (0, 1, 2, 4, 8, 16, 64, 256, 2**12, 2**20, 2**41)})
+_STOPS = sorted(
+    {sign * size for sign in (-1, 1) for size in (0, 1, 2, 4, 8, 16, 64, 256, 2**12, 2**20, 2**41)}
+)
 BEYOND_ANY_WORD = 2**62
 
 
@@ -75,7 +77,9 @@ def _joined(old: Ranges | None, new: Ranges, names: frozenset[str], widen: bool)
 
 
 def _widened(old: Interval, new: Interval) -> Interval:
-    return -_next_stop(-new[0]) if new[0] < old[0] else old[0], _next_stop(new[1]) if new[1] > old[1] else old[1]
+    return -_next_stop(-new[0]) if new[0] < old[0] else old[0], _next_stop(new[1]) if new[1] > old[
+        1
+    ] else old[1]
 
 
 def _next_stop(value: int) -> int:

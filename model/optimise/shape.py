@@ -19,7 +19,9 @@ def arrange(steps: Steps, boundary: int, end: int) -> tuple[list[Step], int, int
 
     def resolve(number: int) -> int:
         passed: dict[int, None] = {}
-        while number not in landing and number not in passed and (to := _bare_jump(steps[number])) is not None:
+        while (
+            number not in landing and number not in passed and (to := _bare_jump(steps[number])) is not None
+        ):
             passed[number], number = None, to
         number = landing.get(number, number)
         landing.update(dict.fromkeys(passed, number))

@@ -30,7 +30,9 @@ class Simplifier:
             kept = tuple(option for option in options if option.weight != FALSE)
             return replace(step, who=self.term(step.who, known), options=kept)
         if isinstance(step, Event):
-            return replace(step, details=tuple(Detail(d.name, self.term(d.value, known), d.sort) for d in step.details))
+            return replace(
+                step, details=tuple(Detail(d.name, self.term(d.value, known), d.sort) for d in step.details)
+            )
         return step
 
     def term(self, term: Term, known: Ranges) -> Term:
