@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .ci import CiFormat, CiFormatOption, JunitOption, SarifOption, publish
 from .options import (
     Exit,
-    Format,
-    FormatOption,
     GamesArgument,
     JobsOption,
     PlayersOption,
@@ -43,7 +42,9 @@ def check(
     ] = None,
     players: PlayersOption = None,
     rule: RuleOption = None,
-    format: FormatOption = Format.TEXT,
+    format: CiFormatOption = CiFormat.TEXT,
+    junit: JunitOption = None,
+    sarif: SarifOption = None,
     seed: SeedOption = 0,
     timeout: TimeoutOption = None,
     jobs: JobsOption = None,
@@ -51,6 +52,7 @@ def check(
     """Prove or refute each claim, for every game that can be played."""
     from ...proofs.check import check_jobs
     from ...reports.documents import check_rows, document
+    from ...reports.findings import claim_findings
     from ...reports.terminal.claims import check_lines
     from .saving import claim_traces, require_folders, save_traces
     from .session import choose_games, runner_for, settings_for
@@ -78,10 +80,13 @@ def check(
 
         for game, claims, _ in found:
             write_certificates(certificates, game, claims)
-    if format is Format.JSON:
+    if format is CiFormat.JSON:
         emit_json(document((game, check_rows(game, claims, idle, strict)) for game, claims, idle in found))
-    else:
+    elif format is CiFormat.TEXT:
         emit_lines(*(check_lines(*each, strict=strict, named=bool(claim)) for each in found))
+    publish(
+        [f for game, claims, _ in found for f in claim_findings(game, claims, strict)], format, junit, sarif
+    )
     outcomes = {each.outcome(strict) for _, claims, _ in found for each in claims}
     return gate(["against expectation" in outcomes], ["undecided" in outcomes])
 

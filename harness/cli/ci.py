@@ -25,6 +25,14 @@ CiFormatOption = Annotated[
 ]
 JunitOption = Annotated[Path | None, typer.Option("--junit", metavar="FILE", help="Also write JUnit XML.")]
 SarifOption = Annotated[Path | None, typer.Option("--sarif", metavar="FILE", help="Also write SARIF 2.1.0.")]
+BaselineOption = Annotated[
+    Path | None,
+    typer.Option("--baseline", metavar="FILE", help="Open questions that --fail-on-open lets pass."),
+]
+WriteBaselineOption = Annotated[
+    Path | None,
+    typer.Option("--write-baseline", metavar="FILE", help="Accept the questions that are open now."),
+]
 
 
 def publish(findings: "Sequence[Finding]", format: CiFormat, junit: Path | None, sarif: Path | None) -> None:
