@@ -50,7 +50,7 @@ class _Locator:
         while self._cursor.skip_newline().kind != "end":
             began, heading = self._cursor.at, self._cursor.next.text == "["
             try:
-                self._heading() if heading else self._pair()
+                (self._heading if heading else self._pair)()
             except _Slip:
                 self._problems.lines_lost = True
                 self._cursor.skip_to_statement(began)
@@ -182,7 +182,7 @@ class _Locator:
     def _string(self, token: Token) -> str:
         if token.kind == "curly":
             self._report_curly(token)
-            width = 3 if len(token.text) >= 6 and all(mark in f'{CURLY}"' for mark in token.text[:3]) else 1
+            width = 3 if len(token.text) >= 6 and all(mark in CURLY + "'\"" for mark in token.text[:3]) else 1
             return quoted(token.text[width:-width].removeprefix("\n"))
         if _NEEDS_DECODING.search(token.text):
             try:
@@ -239,9 +239,7 @@ class _Locator:
                 f"this list or table is past the limit of {limits.ENTRIES:,} entries "
                 f"(and a game may have {limits.SPACES:,} spaces, and {limits.CARDS:,} cards a deck)"
             )
-            self._problems.refuse(
-                "limit-entries", message, "shorten it", token.line
-            )
+            self._problems.refuse("limit-entries", message, "shorten it", token.line)
         if len(path) > limits.NESTING:
             message = f"the nesting here is deeper than the limit of {limits.NESTING}"
             self._problems.refuse("limit-nesting", message, "remove the extra brackets or dots", token.line)

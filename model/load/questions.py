@@ -155,13 +155,15 @@ class Questions:
             local = f"{owner.path}.{question.id}"
         self._local.add(local)
         worded = self.by_id.get(local)
-        ours = {r: f"For {name}: {sentence}" for r, sentence in question.sentences.items()}
+        # The file's wording of a standard question is about the game at large, and may not fit this place.
+        plain = STANDARD_QUESTIONS.get(question.id, question)
+        ours = {reading: f"For {name}: {plain.sentences[reading]}" for reading in question.sentences}
         self.by_id[local] = Question(
             path=f"{owner.path}.rules.{question.id}",
             line=node.line,
             source=(worded and worded.source) or owner.common()["source"],
             id=local,
-            ask=worded.ask if worded else f"For {name}: {question.ask}",
+            ask=worded.ask if worded else f"For {name}: {plain.ask}",
             readings=readings,
             sentences={r: worded.sentences.get(r, text) if worded else text for r, text in ours.items()},
             declared=True,

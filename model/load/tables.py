@@ -26,6 +26,7 @@ def read_items(name: str, fields: Fields, names: Names) -> Items:
         kind for entry in entries if (kind := entry.text()) is not None and names.add(kind, "kind", entry)
     ]
     fields.node.problems.names_lost |= not kinds or len(kinds) < len(entries)
+    kinds = kinds or [f"{name}?"]  # reported, and made up so that the rules can still be checked
     supply, hold = fields.need("supply", "supply = 4, how many there are of each kind"), fields.get("hold")
     return Items(
         name=name,
@@ -39,7 +40,9 @@ def read_items(name: str, fields: Fields, names: Names) -> Items:
 def _supply(node: Node, kinds: Collection[str], fields: Fields) -> tuple[int, ...]:
     if not isinstance(node.value, dict):
         return (node.number(least=0) or 0,) * len(kinds)
-    entries = fields.open_table(node, kinds) if kinds else []
+    if fields.node.problems.names_lost:
+        return (1,) * len(kinds)
+    entries = fields.open_table(node, kinds)
     given = {entry.as_key().word(kinds, "kind"): entry.number(least=0) for entry in entries}
     if None not in given and (missing := [kind for kind in kinds if kind not in given]):
         node.report("missing-key", f"'supply' gives no number for '{missing[0]}'", f"add {missing[0]} = 4")

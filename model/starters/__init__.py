@@ -1,0 +1,10 @@
+"""The texts that `init` copies: two commented starters, and the shipped games."""
+
+from pathlib import Path
+
+from ..load import shipped_names, shipped_path
+
+
+def starters() -> dict[str, Path]:
+    own = {name: Path(__file__).with_name(f"{name}.toml") for name in ("track", "graph")}
+    return own | {name: shipped_path(name) for name in shipped_names()}
