@@ -64,10 +64,10 @@ def _search(run: NativeRun, chooser: Chooser, most_states: int) -> Search:
 
 
 def _finish(search: Search, roots: Ints, give_up: Callable[[], bool]) -> Graph:
-    going = go_on(search, roots, len(roots), _STATES_AT_A_TIME)
+    going, marks_at_start = go_on(search, roots, len(roots), 0), search.run.marks
     while going:
         search.full = search.full or give_up()
         going = go_on(search, roots, 0, _STATES_AT_A_TIME)
     if search.broken:
         raise InternalError("machine code reached a value outside its variable's range")
-    return Graph(search)
+    return Graph(search, marks_at_start)

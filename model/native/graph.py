@@ -38,7 +38,8 @@ class Graph:
     if that happens before the first pause.
     """
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, marks_at_start: dict[Mark, int]) -> None:
+        self.marks_at_start = marks_at_start  # how often each was hit before node 0
         self.machine, self.chooser = search.run.machine, search.chooser
         self.size, self.expanded, self.complete = (
             search.ranked,

@@ -28,6 +28,7 @@ class Playout(Record):
     varied_cells: Ints
     varied_sizes: Ints
     turn_cap: int
+    most_pauses: int
     won: int  # the first cell
     players: int
     questions: int
@@ -39,11 +40,15 @@ class Playout(Record):
     hit_games: Ints
     room: int  # the first inputs of the game are recorded: a stop and a value each
     record: Ints
+    keeping: bool  # each game's last state
+    states: Ints
+    states_kept: int
 
     def __init__(self, run: NativeRun, chooser: Chooser, seed: int, varied: list[str], turn_cap: int) -> None:
         machine, system = run.machine, run.machine.system
         self.run, self.chooser, self.luck, self.turn_cap = run, chooser, Luck(machine, seed), turn_cap
         self.initial, self.probe, self.varied = run.state.copy(), Probe(machine), len(varied)
+        self.most_pauses = _SPARE_PAUSES + _PAUSES_A_TURN * turn_cap
         self.varied_cells = np.array([machine.cells(reading_variable(q))[0] for q in varied], np.int64)
         self.varied_sizes = np.array([len(system.readings[q]) for q in varied], np.int64)
         self.won, self.players, self.questions = machine.cells(WON)[0], system.players, len(system.readings)
@@ -73,7 +78,7 @@ def _play_game(playout: Playout, game: int) -> bool:
         run.state[playout.varied_cells[n]] = below(luck, 0, playout.varied_sizes[n])
     playout.turns, playout.inputs = 0, 0
     status, noticed, probe_at = resume(run), 0, _FIRST_PROBE
-    for pauses in range(_SPARE_PAUSES + _PAUSES_A_TURN * playout.turn_cap):
+    for pauses in range(playout.most_pauses):
         if playout.hunting:
             noticed = _note_hits(playout, game, noticed)
         if status > BETWEEN:
@@ -118,4 +123,7 @@ def play_games(playout: Playout, games: Ints, count: int, outcomes: Ints, consul
             consulted[n * playout.questions + question] = run.counts[_FIRST_QUESTION + question] > 0
         for hit in range(run.tally[0] if run.status == ENDED else 0):
             playout.totals[run.hit[hit]] += run.counts[run.hit[hit]]
+        if playout.keeping:
+            copy(run.state, playout.states[playout.states_kept * run.machine.size :], run.machine.size)
+            playout.states_kept += 1
     return count

@@ -94,20 +94,29 @@ class Sampler:
 
     def recall(self, game: int, turns: int | None = None) -> tuple[Readings, Path]:
         """A game's readings and inputs, up to the end of a turn or as far as it was played."""
-        playout, system = self._playout, self.machine.system
-        turn_cap, hunting, totals = playout.turn_cap, playout.hunting, playout.totals.copy()
-        playout.turn_cap, playout.hunting = turn_cap if turns is None else min(turns, turn_cap), False
-        self.play([game])
+        playout, machine = self._playout, self.machine
+        (state,) = self.states_after([game], turns)
         if playout.inputs > playout.room:
             playout.room, playout.record = playout.inputs, ints(2 * playout.inputs)
-            self.play([game])
-        playout.turn_cap, playout.hunting, playout.totals = turn_cap, hunting, totals
+            self.states_after([game], turns)
         taken = playout.record[: 2 * playout.inputs].reshape(-1, 2).tolist()
-        inputs = tuple(
-            pick.sort.label(value) for stop, value in taken if (pick := self.machine.layout.pick(stop))
-        )
+        inputs = tuple(pick.sort.label(value) for stop, value in taken if (pick := machine.layout.pick(stop)))
         readings = {
-            question: words[playout.run.state[self.machine.cells(reading_variable(question))[0]]]
-            for question, words in system.readings.items()
+            question: words[state[machine.cells(reading_variable(question))[0]]]
+            for question, words in machine.system.readings.items()
         }
         return readings, Path(inputs, playout.turns)
+
+    def states_after(self, games: Sequence[int] | Ints, turns: int | None = None) -> Ints:
+        """Plays games again without counting them, and gives each one's last state, for `Layout.decode`."""
+        playout, size = self._playout, self.machine.size
+        before = playout.turn_cap, playout.hunting, playout.totals
+        playout.hunting, playout.totals = False, ints(self.machine.mark_count)
+        if turns is not None:
+            playout.turn_cap = min(turns, playout.turn_cap)
+        playout.states_kept, playout.states = 0, (states := ints(len(games) * size))
+        playout.keeping = True
+        self.play(games)
+        playout.keeping, playout.states = False, ints(0)
+        playout.turn_cap, playout.hunting, playout.totals = before
+        return states.reshape(-1, size)

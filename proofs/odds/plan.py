@@ -1,0 +1,110 @@
+"""Chooses between exact and sampled odds, by budgets that are the same on every machine."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...model.build import build
+from ...model.errors import BadInput, Problem
+from ...model.game import Game
+from ...model.native import Graph, Machine, Outcomes, Sampler, explore, greedy, machine_for
+from ...model.native.kernels import Ints
+from ...model.native.marks import CHOICE, ENDED
+from ...model.system import WON
+from ..jobs import Runner, Settings
+from ..results import OddsResult, Play
+from .best import best_weights
+from .exact import exact_odds
+from .sampled import GREEDY_COST, Plan, sampled_odds, turn_cap
+
+MOST_STATES = 4_000_000
+_FEW_STATES = 50_000  # not worth compiling with care
+_MOST_GREEDY_STATES = 500_000  # each choice costs a look ahead
+
+_PILOT_GAMES, _CENSUS_GAMES, _CENSUS_TURNS, _CENSUS_CELLS = 100, 10_000, 200, 4_000_000
+_WORK, _FEWEST_GAMES, _MOST_GAMES = 10_000_000, 1_000, 100_000
+_SERIAL = Runner()
+
+
+def odds(
+    game: Game,
+    players: int,
+    settings: Settings,
+    runner: Runner = _SERIAL,
+    play: Play = "random",
+    games: int | None = None,
+) -> OddsResult:
+    """Under the default readings. `games` forces sampling. Best play needs every state: where they do not
+    fit, greedy play is sampled, and the result's `play` says so."""
+    if play == "best" and games is not None:
+        raise BadInput(
+            Problem(
+                "bad-flag",
+                "best play is worked out exactly, so it takes no --games",
+                "leave out --games, or use --play greedy",
+            )
+        )
+    machine = machine_for(build(game, players))
+    result = _exact(game, machine, play, settings) if games is None else None
+    if result is None:
+        result = sampled_odds(_plan(game, machine, play, games), settings, runner)
+    return replace(result, rests_on=tuple(game.assumptions))
+
+
+def _exact(game: Game, machine: Machine, play: Play, settings: Settings) -> OddsResult | None:
+    def search(machine: Machine, most_states: int) -> Graph:
+        chooser = greedy(machine) if play == "greedy" else None
+        return explore(machine, most_states=most_states, chooser=chooser, give_up=lambda: settings.expired)
+
+    most_states = _MOST_GREEDY_STATES if play == "greedy" and CHOICE in machine.picks else MOST_STATES
+    graph = explore(machine, most_states=_FEW_STATES)
+    if graph.complete and play == "greedy":
+        graph = search(machine, most_states)
+    elif not graph.complete:
+        pilot = _pilot(game, machine, "random")
+        if play == "best":
+            _must_be_cooperative(game, machine, pilot.winners)
+        if _states_at_least(machine, int(np.median(pilot.turns))) > most_states:
+            return None
+        graph = search(machine_for(machine.system, "full"), most_states)
+    if play == "best":
+        ended = graph.status == ENDED
+        winners = [graph.column(WON, seat)[ended] << seat for seat in range(machine.system.players)]
+        _must_be_cooperative(game, machine, np.sum(winners, axis=0))
+    if not graph.complete:
+        return None
+    weights = best_weights(graph, settings) if play == "best" else graph.weights
+    return None if weights is None else exact_odds(graph, weights, play, settings)
+
+
+def _states_at_least(machine: Machine, usual_turns: int) -> float:
+    """A low estimate, from how seldom random games are in the same state half-way through (Chao, 1984)."""
+    games = min(_CENSUS_GAMES, _CENSUS_CELLS // machine.size)
+    states = Sampler(machine).states_after(range(games), min(usual_turns // 2, _CENSUS_TURNS))
+    multipliers = np.random.default_rng(0).integers(2**63, size=machine.size) | 1
+    _, times = np.unique(np.einsum("ij,j->i", states, multipliers), return_counts=True)
+    once, twice = int(np.sum(times == 1)), int(np.sum(times == 2))
+    return once * once / (2 * (twice + 3))  # the 3 allows for luck
+
+
+def _pilot(game: Game, machine: Machine, play: Play) -> Outcomes:
+    chooser = greedy(machine) if play == "greedy" else None
+    sampler = Sampler(machine, chooser=chooser, turn_cap=turn_cap(game, machine.system.players))
+    return sampler.play(range(_PILOT_GAMES))
+
+
+def _plan(game: Game, machine: Machine, play: Play, games: int | None) -> Plan:
+    play = "greedy" if play == "best" else play
+    cost = GREEDY_COST if play == "greedy" and CHOICE in machine.picks else 1
+    work = cost * (1 + float(_pilot(game, machine, play).turns.mean()))
+    if games is None:
+        games = max(_FEWEST_GAMES, min(_MOST_GAMES, int(round(_WORK / work, -3))))
+    return Plan(game, machine.system.players, play, games, work)
+
+
+def _must_be_cooperative(game: Game, machine: Machine, winners: Ints) -> None:
+    players = machine.system.players
+    if np.any((winners != 0) & (winners != 2**players - 1)):
+        message = f"best play is for solo and cooperative games, but here one player can win without another"
+        fix = "use --play greedy" + (", or --players 1" if 1 in game.players else "")
+        raise BadInput(Problem("not-cooperative", message, fix, game.file))

@@ -1,0 +1,133 @@
+"""Odds from seeded games. Batches give whole numbers, which add up to the same however they are split."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from ...model.board import Label
+from ...model.build import build
+from ...model.game import Game
+from ...model.native import Effort, Sampler, greedy, machine_for
+from ...model.native.kernels import Ints
+from ...model.native.marks import ENDED, ENDLESS, HALTED, STUCK
+from ...model.native.sample import TURN_CAP
+from ..jobs import Runner, Settings
+from ..results import Interval, OddsResult, Play
+
+_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
+_MOST_JOBS, _MOST_GAMES_AT_A_TIME = 64, 20_000
+
+# Work is counted in turns of random play; a greedy turn costs about this many.
+GREEDY_COST = 20
+_WORK_AT_A_TIME, _WORK_A_JOB, _WORK_WORTH_COMPILING = 2_000_000, 20_000_000, 4_000_000
+
+
+@dataclass
+class _Tally:
+    statuses: Counter[int] = field(default_factory=Counter)
+    winners: Counter[int] = field(default_factory=Counter)  # this and the rest are of the games that end
+    lengths: Counter[int] = field(default_factory=Counter)
+    landings: Counter[Label] = field(default_factory=Counter)
+
+    def add(self, other: "_Tally") -> None:
+        for name, counter in vars(self).items():
+            counter.update(getattr(other, name))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`work` is that of one game."""
+
+    game: Game
+    players: int
+    play: Play
+    games: int
+    work: float
+
+    @property
+    def effort(self) -> Effort:
+        return "full" if self.games * self.work > _WORK_WORTH_COMPILING else "quick"
+
+
+def turn_cap(game: Game, players: int) -> int:
+    return max(TURN_CAP, 10 * players * len(game.board.layout.spaces) if game.board else 0)
+
+
+def sampled_odds(plan: Plan, settings: Settings, runner: Runner) -> OddsResult:
+    count = max(1, min(_MOST_JOBS, plan.games, int(plan.games * plan.work) // _WORK_A_JOB))
+    cuts = [plan.games * n // count for n in range(count + 1)]
+    jobs = [partial(_play_batch, plan, range(first, end), settings) for first, end in pairwise(cuts)]
+    tally = _Tally()
+    for batch in runner.run(f"Playing {plan.games:,} games", jobs):
+        tally.add(batch)
+
+    statuses, seats = tally.statuses, range(plan.players)
+    games, ended = statuses.total(), statuses[ENDED]
+    wins = [sum(times for winners, times in tally.winners.items() if winners >> seat & 1) for seat in seats]
+    nobody, endless, halted = tally.winners[0], statuses[ENDLESS], statuses[HALTED] + statuses[STUCK]
+    turns, turns_interval = _mean(tally.lengths)
+    return OddsResult(
+        players=plan.players,
+        method="sampled",
+        play=plan.play,
+        win=tuple(won / games for won in wins),
+        nobody=nobody / games,
+        endless=endless / games,
+        halted=halted / games,
+        turns=turns,
+        lengths=tuple(tally.lengths[n] / games for n in range(1 + max(tally.lengths, default=-1))),
+        visits={space: times / ended for space, times in tally.landings.items()} if ended else {},
+        games=games,
+        unfinished=(games - ended - endless - halted) / games,
+        turn_cap=turn_cap(plan.game, plan.players),
+        win_intervals=tuple(_wilson(won, games) for won in wins),
+        nobody_interval=_wilson(nobody, games),
+        endless_interval=_wilson(endless, games),
+        turns_interval=turns_interval,
+    )
+
+
+def _play_batch(plan: Plan, games: range, settings: Settings) -> _Tally:
+    """At the deadline it stops, but never before game 0 has been played."""
+    machine = machine_for(build(plan.game, plan.players), plan.effort)
+    chooser = greedy(machine) if plan.play == "greedy" else None
+    sampler = Sampler(
+        machine, seed=settings.seed, chooser=chooser, turn_cap=turn_cap(plan.game, plan.players)
+    )
+    tally, at_a_time = _Tally(), max(1, min(_MOST_GAMES_AT_A_TIME, int(_WORK_AT_A_TIME / plan.work)))
+    for first in games[::at_a_time]:
+        if first and settings.expired:
+            break
+        played = sampler.play(range(first, min(first + at_a_time, games.stop)))
+        ended = played.status == ENDED
+        tally.add(
+            _Tally(_counted(played.status), _counted(played.winners[ended]), _counted(played.turns[ended]))
+        )
+    tally.landings.update(
+        {mark.about: times for mark, times in sampler.totals.items() if mark.kind == "land"}
+    )
+    return tally
+
+
+def _counted(values: Ints) -> Counter[int]:
+    return Counter({value: times for value, times in enumerate(np.bincount(values).tolist()) if times})
+
+
+def _wilson(hits: int, games: int) -> Interval:
+    """Wilson's interval, which stays honest for shares near 0 and 1."""
+    middle = (hits + _Z * _Z / 2) / (games + _Z * _Z)
+    reach = _Z * math.sqrt(hits * (games - hits) / games + _Z * _Z / 4) / (games + _Z * _Z)
+    return (middle - reach if hits else 0.0), (middle + reach if hits < games else 1.0)
+
+
+def _mean(lengths: Counter[int]) -> tuple[float | None, Interval | None]:
+    games, total = lengths.total(), sum(turns * times for turns, times in lengths.items())
+    if games < 2:
+        return (total / games if games else None), None
+    spread = games * sum(turns * turns * times for turns, times in lengths.items()) - total * total
+    reach = _Z * math.sqrt(spread / (games - 1)) / games
+    return total / games, (max(0.0, total / games - reach), total / games + reach)
