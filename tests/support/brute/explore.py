@@ -10,7 +10,7 @@ MOST_STATES = 50_000
 
 @dataclass
 class Graph:
-    """Node 0 is the first pause. `edges[n]` maps each input to the next node; between turns the input is None."""
+    """Node 0 is the first pause. `edges[n]` maps each input (None between turns) to the next node."""
 
     nodes: list = field(default_factory=list)
     edges: list = field(default_factory=list)

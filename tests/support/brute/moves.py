@@ -176,7 +176,7 @@ class Moves(Things):
         self.later("rest", seat, landing)
         if self._acts(space, landing):
             self.later("act", seat)
-            if self._disturbs(seat, landing) and self._when(space) != "at_rest":
+            if self._disturbs(seat, landing) and self._when(self.book.space_rules[space]) != "at_rest":
                 self._displace(seat)
 
     def act(self, seat):
@@ -190,8 +190,8 @@ class Moves(Things):
         if self._disturbs(seat, landing):
             self._displace(seat)
 
-    def _when(self, space):
-        return self.reading("occupied_when", self.book.space_rules[space])
+    def _when(self, rules):
+        return self.reading("occupied_when", rules)
 
     def _occupied(self, space):
         rules = self.book.space_rules[space]
@@ -212,7 +212,7 @@ class Moves(Things):
         space = self.state["at", seat]
         if not landing.bumps or not self._company(seat) or self._occupied(space) == "share":
             return False
-        return landing.cause != "chain" or self._when(space) != "first_landing"
+        return landing.cause != "chain" or self._when(landing.rules) != "first_landing"
 
     def _displace(self, seat):
         book, space = self.book, self.state["at", seat]
