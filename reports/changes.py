@@ -28,7 +28,8 @@ def changes(trace: Trace, index: int) -> list[Change]:
 
 
 def changed(before: Snapshot, after: Snapshot) -> list[Change]:
-    return _compare(before, after, routine=False)
+    keys = (key for key in _differing(before, after) if _family(key) not in _ROUTINE)
+    return [Change(_subject(key), _value(key, before[key]), _value(key, after[key])) for key in keys]
 
 
 def standing(state: Snapshot) -> list[str]:
@@ -42,16 +43,18 @@ def standing(state: Snapshot) -> list[str]:
 
 def differences(one: Snapshot, other: Snapshot, or_routine: bool = True) -> list[Change]:
     """How two states differ. Routine things are named only where nothing else differs."""
-    won = [change for change in _compare(one, other, routine=True) if change.what.endswith(" has won")]
-    return [*won, *_compare(one, other, routine=False)] or _compare(one, other, routine=or_routine)
-
-
-def _compare(one: Snapshot, other: Snapshot, routine: bool) -> list[Change]:
+    keys = _differing(one, other)
+    telling = [key for key in keys if _family(key) == WON or _family(key) not in _ROUTINE]
     return [
-        Change(_subject(key), _value(key, one[key]), _value(key, value))
-        for key, value in other.items()
-        if key in one and one[key] != value and (routine or _family(key) not in _ROUTINE)
+        Change(
+            _subject(key) + "'s space" * (_family(key) == AT), _value(key, one[key]), _value(key, other[key])
+        )
+        for key in telling or keys * or_routine
     ]
+
+
+def _differing(one: Snapshot, other: Snapshot) -> list[tuple[Label, ...]]:
+    return [key for key, value in other.items() if one.get(key, value) != value]
 
 
 def _family(key: tuple[Label, ...]) -> str:

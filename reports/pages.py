@@ -94,5 +94,4 @@ def _told(game: Game, trace: Trace, most: int = _MOST_TURNS, shared: bool = Fals
 
 def _frames(drawing: Drawing, traces: Sequence[Trace], told: Sequence[ToldTurn]) -> list[tuple[object, ...]]:
     """A frame for each turn told and one for the parting, as the nested lists that page.js reads."""
-    every = frames(drawing.layout, traces)
-    return [astuple(frame) for frame in (*(every[turn.number] for turn in told), every[-1])]
+    return [astuple(frame) for frame in frames(drawing.layout, traces, [turn.number for turn in told])]

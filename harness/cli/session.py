@@ -1,5 +1,6 @@
 """From the shared flags to games, settings and a runner. Import this inside a command: it is not light."""
 
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -36,6 +37,8 @@ def choose_games(names: Sequence[str], rules: Sequence[str] | None, players: int
 
 
 def settings_for(seed: int, timeout: float | None) -> Settings:
+    if timeout is not None and math.isnan(timeout):
+        raise BadInput(Problem("bad-flag", "--timeout nan is no time", "give a number of seconds"))
     return Settings(seed, None if timeout is None else time.time() + timeout)
 
 

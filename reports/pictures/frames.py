@@ -40,13 +40,13 @@ class _Leg:
     walked: bool
 
 
-def frames(layout: Layout, traces: Sequence[Trace]) -> list[Frame]:
-    """A frame for the set-up and for each turn."""
+def frames(layout: Layout, traces: Sequence[Trace], numbers: Sequence[int]) -> list[Frame]:
+    """A frame for each of these turns, where 0 is the set-up, and then one for the last turn."""
     shared = (traces[0].setup, *traces[0].turns)[:-1]
     start = (layout.board.start,) * traces[0].players
     before = [start, *(turn.positions for turn in shared)]
     moments = [*([turn] for turn in shared), [trace.last for trace in traces]]
-    return [_frame(layout, turns, positions) for turns, positions in zip(moments, before, strict=True)]
+    return [_frame(layout, moments[number], before[number]) for number in (*numbers, -1)]
 
 
 def _frame(layout: Layout, turns: Sequence[Turn], before: tuple[Label, ...]) -> Frame:
@@ -56,10 +56,18 @@ def _frame(layout: Layout, turns: Sequence[Turn], before: tuple[Label, ...]) -> 
         legs = list(dict.fromkeys(legs))[:_MOST_LEGS]
         focus += [space for leg in legs for space in leg.spaces]
         walks = "".join(layout.road(leg.spaces) for leg in legs if leg.walked)
-        arrows = [layout.arrow(leg.spaces[0], leg.spaces[1], 0.3) for leg in legs if not leg.walked]
+        arrows = [_leap(layout, *leg.spaces) for leg in legs if not leg.walked]
         curves, heads = ("".join(arrow[part] for arrow in arrows) for part in (0, 1))
         scenes.append(Scene(_pieces(layout, turn.positions), walks, curves, heads))
     return Frame(_view(layout, [layout.centres[space] for space in focus]), tuple(scenes))
+
+
+def _leap(layout: Layout, origin: Label, space: Label) -> tuple[str, str]:
+    """A short leap swings out below the spaces, clear of the pieces."""
+    (x0, y0), (x1, y1) = layout.centres[origin], layout.centres[space]
+    if (x1 - x0) ** 2 + (y1 - y0) ** 2 > 100**2:
+        return layout.arrow(origin, space, layout.clearest_bend(origin, space))
+    return layout.arrow(origin, space, 1.0 if x1 < x0 else -1.0)
 
 
 def _legs(layout: Layout, turn: Turn, before: tuple[Label, ...]) -> Iterator[_Leg]:
@@ -101,7 +109,7 @@ def _pieces(layout: Layout, positions: Sequence[Label]) -> tuple[XY, ...]:
     for seat, space in enumerate(positions):
         (x, y), crowd, rank = layout.centres[space], positions.count(space), positions[:seat].count(space)
         gap = min(24, 72 // crowd)
-        pieces.append((x + gap * rank - gap * (crowd - 1) // 2, y - layout.sizes[space][1] // 2 - 1))
+        pieces.append((x + gap * rank - gap * (crowd - 1) // 2, y - layout.sizes[space][1] // 2 - 2))
     return tuple(pieces)
 
 

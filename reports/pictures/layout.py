@@ -52,8 +52,8 @@ class Layout:
 
         def clutter(bend: float) -> float:
             cx, cy = self._control(origin, target, bend)
-            total = 6 * abs(bend)
-            for t in (step / 24 for step in range(2, 23)):
+            total = 3 * abs(bend)
+            for t in (step / 32 for step in range(2, 31)):
                 x = (1 - t) * (1 - t) * x0 + 2 * t * (1 - t) * cx + t * t * x1
                 y = (1 - t) * (1 - t) * y0 + 2 * t * (1 - t) * cy + t * t * y1
                 total += 9 * (not (8 < x < self.width - 8 and 8 < y < self.height - 8))
@@ -68,7 +68,8 @@ class Layout:
             if space not in (origin, target)
         ]
         close = (x1 - x0) ** 2 + (y1 - y0) ** 2 < 100**2
-        return min((0.6, -0.6) if close else (0.08, -0.08, 0.16, -0.16, 0.26, -0.26, 0.4, -0.4), key=clutter)
+        bends = (0.6,) if close else (0.04, 0.1, 0.16, 0.22, 0.3, 0.38, 0.48)
+        return min((side * bend for bend in bends for side in (1, -1)), key=clutter)
 
     def _control(self, origin: Label, target: Label, bend: float) -> tuple[float, float]:
         (x0, y0), (x1, y1) = self.centres[origin], self.centres[target]

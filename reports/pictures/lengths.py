@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ...proofs.results import OddsResult
 from ..wording.odds import length_quantile
 
-WIDTH, HEIGHT = 300, 150
-LEFT, RIGHT, TOP, BOTTOM = 34, 288, 20, 114
+WIDTH, HEIGHT = 300, 170
+LEFT, RIGHT, TOP, BOTTOM = 34, 288, 20, 132
 _MOST_BARS = 40
 
 
@@ -31,7 +31,7 @@ def histograms(odds: Sequence[OddsResult]) -> list[Histogram | None]:
     size = math.ceil(_round_step(end / _MOST_BARS))
     bins = [[math.fsum(result.lengths[n : n + size]) for n in range(0, end, size)] for result in odds]
     tallest = round(max((share for shares in bins for share in shares), default=0), 9) or 1
-    rise = _round_step(100 * tallest / 2) / 100
+    rise = _round_step(100 * tallest / 4) / 100
     top = rise * math.ceil(round(tallest / rise, 6))
 
     def x(turns: float) -> float:

@@ -9,6 +9,9 @@ from ...proofs.results import Interval, OddsResult
 from ..text import counted
 from .phrases import PLAY, percent, player_counts
 
+# The best and the worst of several seats lie apart by luck alone more often than two seats named in advance.
+_PICKING = 1.7
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -88,8 +91,8 @@ class OddsStory:
         """The best and the worst seat, if the gap between them is more than noise and rounding."""
         win, intervals = self.result.win, self.result.win_intervals
         best, worst = win.index(max(win)), win.index(min(win))
-        gap = intervals[best][0] - intervals[worst][1] if intervals else win[best] - win[worst] - 0.001
-        return (best + 1, worst + 1) if gap > 0 else None
+        noise = win[best] - intervals[best][0] + intervals[worst][1] - win[worst] if intervals else 0
+        return (best + 1, worst + 1) if win[best] - win[worst] > max(0.001, _PICKING * noise) else None
 
     @property
     def _digits(self) -> int:

@@ -25,15 +25,13 @@ class Headline:
 
 def lede(analysis: Analysis) -> str:
     matters, harmless, unknown = (len(analysis.with_status(s)) for s in ("matters", "harmless", "unknown"))
-    if matters:
-        verb = "changes" if matters == 1 else "change"
-        text = f"The rules leave {counted(matters, 'question')} open that {verb} how the game plays."
-    else:
-        text = "No open question was found that changes how the game plays."
+    verb = "changes" if matters == 1 else "change"
+    text = f"The rules leave {counted(matters, 'question')} open that {verb} how the game plays"
+    if not matters:
+        text = "No open question was found that changes how the game plays"
     if harmless:
-        subject = f"{'One' if harmless == 1 else harmless}{' more' * bool(matters)}"
-        text += f" {subject} {'is' if harmless == 1 else 'are'} open, but proved harmless."
-    return f"{text} {unknown} could not be decided." if unknown else text
+        text += f"; {harmless}{' more' * bool(matters)} {'is' if harmless == 1 else 'are'} proved harmless"
+    return f"{text}; {unknown} could not be decided." if unknown else f"{text}."
 
 
 def tally(analysis: Analysis) -> str:
@@ -58,7 +56,10 @@ def key_figures(analysis: Analysis) -> Iterator[Figure]:
         span = "–".join(f"{turns:,}" for turns in dict.fromkeys((min(lengths), max(lengths))))
         yield Figure(f"turns in an average game{', by player count' * ('–' in span)}", span)
     for odds in analysis.odds[:1]:
-        yield Figure(f"of games won by Player 1, with {player_counts([odds.players])}", percent(odds.win[0]))
+        label = (
+            f"of {odds.players}-player games are won by Player 1" if odds.players > 1 else "of games are won"
+        )
+        yield Figure(label, rough_percent(odds.win[0]))
 
 
 def caution(analysis: Analysis) -> str:
@@ -113,7 +114,7 @@ def _ruled_out(analysis: Analysis) -> Iterator[Headline]:
             (question, reading), *others = breach.readings.items()
             if not others and question in numbers:
                 written = one_line(analysis.game.questions[question].sentences[reading])
-                text = f"Read as “{written}”, the rules break their own claim: “{story.says}”"
+                text = f"If the rule is “{written.rstrip('.')}”, then this is no longer true: “{story.says}”"
                 title = f"One reading of question {numbers[question]} contradicts the rulebook."
                 yield Headline("Contradiction", title, text, f"question-{numbers[question]}")
                 return
