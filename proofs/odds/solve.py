@@ -13,7 +13,8 @@ from .chain import Chain, add_imbalance, pull, push
 # A term of a residual is rounded three times, and the sum once, each by at most 2**-53 of its size.
 _ROUNDING = 5 * 2.0**-53
 _MOST_EDGE_VISITS, _MOST_SWEEPS, _SWEEPS_A_ROUND = 12_000_000_000, 20_000, 300
-_MOST_NODES_TO_FACTOR = 30_000
+_PLAIN_SWEEPS, _LEAST_REDUCTION = 40, 1e-4
+_ROUNDS_BEFORE_FACTORING, _MOST_WORK_TO_FACTOR, _MOST_FILL = 2, 5_000_000_000, 20_000_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Solution:
 
     values: Floats
     residual: float
+    rounding: float  # the part of it that allows for rounding
 
 
 def dot(one: Floats, other: Floats) -> float:
@@ -31,49 +33,49 @@ def dot(one: Floats, other: Floats) -> float:
 
 def solve(chain: Chain, given: Floats, forwards: bool, tolerance: float, settings: Settings) -> Solution:
     """Forwards, the mean visits to each node when `given` mass starts there. Backwards, the mean sum of
-    the `given` gains from each node on. It stops at the tolerance, or when it gets no nearer."""
-    best, imbalance = _judge(chain, given, np.zeros(chain.size), forwards, imbalance=given)
+    the `given` gains from each node on. It stops at the tolerance, or when it can get no nearer."""
+    best, imbalance = _measured(np.zeros(chain.size), given, forwards), given
     rounds = min(_MOST_SWEEPS, _MOST_EDGE_VISITS // (1 + len(chain.targets))) // _SWEEPS_A_ROUND
-    correct, failures = _by_iteration, 0
-    for _ in range(max(1, rounds)):
-        if best.residual <= tolerance or failures == 2 or settings.expired:
+    correct = _by_iteration
+    for done in range(max(1, rounds)):
+        if best.residual <= max(tolerance, 2 * best.rounding) or settings.expired:
             break
-        values = best.values + correct(chain, imbalance, forwards, tolerance / best.residual / 4, settings)
-        found, left = _judge(chain, given, values, forwards)
-        failures += not found.residual < best.residual / 2
-        if found.residual < best.residual:
-            best, imbalance = found, left
-        if failures and best.residual > 1000 * tolerance and chain.size <= _MOST_NODES_TO_FACTOR:
-            failures -= correct is _by_iteration
+        if done == _ROUNDS_BEFORE_FACTORING and _is_cheap_to_factor(chain):
             correct = _by_factoring
-        elif failures:
-            break
+        reduction = min(_LEAST_REDUCTION, tolerance / best.residual / 4)
+        found, left = _judge(chain, given, best.values + correct(chain, imbalance, forwards, reduction, settings), forwards)
+        if math.isfinite(found.residual):
+            best, imbalance = found, left
     return best
 
 
 def most_steps(chain: Chain, settings: Settings) -> float:
     """A bound, from any node, on the mean number of nodes visited. It turns a residual into an error."""
     ones, steps = np.ones(chain.size), np.zeros(chain.size)
-    for _ in range(8):  # enough for most games, and cheaper than solving
+    for _ in range(_PLAIN_SWEEPS):  # enough for most games, and cheaper than solving
+        before = steps.copy()
         pull(chain, steps, ones, 1.0)
-    found, _ = _judge(chain, ones, steps, forwards=False)
-    if found.residual > 0.9:
+        if np.max(np.subtract(steps, before, out=before)) < 0.9:
+            found, _ = _judge(chain, ones, steps, forwards=False)
+            break
+    else:
         found = solve(chain, ones, False, 0.5, settings)
     # If t - Pt >= 1 - r everywhere, then t / (1 - r) is no less than the true solution.
     return float(found.values.max()) / (1 - found.residual) if found.residual < 1 else math.inf
 
 
-def _judge(
-    chain: Chain, given: Floats, values: Floats, forwards: bool, imbalance: Floats | None = None
-) -> tuple[Solution, Floats]:
-    if imbalance is None:
-        sums = np.zeros((chain.size, 2))
-        sums[:, 0] = given
-        add_imbalance(chain, values, sums, forwards)
-        imbalance = sums[:, 0] + sums[:, 1]
+def _judge(chain: Chain, given: Floats, values: Floats, forwards: bool) -> tuple[Solution, Floats]:
+    sums = np.zeros((chain.size, 2))
+    sums[:, 0] = given
+    add_imbalance(chain, values, sums, forwards)
+    imbalance = sums[:, 0] + sums[:, 1]
+    return _measured(values, imbalance, forwards), imbalance
+
+
+def _measured(values: Floats, imbalance: Floats, forwards: bool) -> Solution:
     norm = np.sum if forwards else np.max
-    residual = float(norm(np.abs(imbalance)) * (1 + 1e-9) + _ROUNDING * norm(np.abs(values)))
-    return Solution(values, residual), imbalance
+    rounding = _ROUNDING * float(norm(np.abs(values)))
+    return Solution(values, float(norm(np.abs(imbalance))) * (1 + 1e-9) + rounding, rounding)
 
 
 def _by_iteration(
@@ -132,10 +134,19 @@ def _combine(size: int, target: Floats, keep: float, other: Floats, times: float
     return total
 
 
+def _is_cheap_to_factor(chain: Chain) -> bool:
+    """In the search's order and without pivoting, the factors stay within the band of the edges."""
+    if chain.size > _MOST_FILL // 20:
+        return False
+    reach = chain.targets - np.repeat(np.arange(chain.size), np.diff(chain.offsets))
+    band = 1 + int(np.abs(reach).max(initial=0))
+    return chain.size * band <= _MOST_FILL and chain.size * band**2 <= _MOST_WORK_TO_FACTOR
+
+
 def _by_factoring(
     chain: Chain, given: Floats, forwards: bool, reduction: float, settings: Settings
 ) -> Floats:
-    """For small chains that mix slowly, such as a long walk to and fro."""
+    """For narrow chains that mix slowly, such as a long walk to and fro."""
     from scipy import sparse  # slow to import, and seldom needed
     from scipy.sparse.linalg import splu
 
@@ -144,4 +155,4 @@ def _by_factoring(
         (chances, chain.targets, chain.offsets), shape=(chain.size, chain.size), copy=True
     )
     equations = sparse.eye_array(chain.size) - (steps.T if forwards else steps)
-    return splu(sparse.csc_array(equations)).solve(given)
+    return splu(sparse.csc_array(equations), permc_spec="NATURAL", diag_pivot_thresh=0).solve(given)
