@@ -59,9 +59,7 @@ TracesOption = Annotated[
 ]
 SampleOption = Annotated[
     int | None,
-    typer.Option(
-        "--games", metavar="N", min=1, help="Sample the odds from this many games, and never solve."
-    ),
+    typer.Option("--games", metavar="N", min=1, help="Sample the odds from this many games."),
 ]
 
 # Rich's help pages would double the time to start.

@@ -7,7 +7,7 @@ from itertools import accumulate
 from ...model.game import Game
 from ...proofs.results import Interval, OddsResult
 from ..text import counted
-from .phrases import PLAY, percent, player_counts
+from .phrases import PLAY, by_count, percent, player_counts
 
 # The best and the worst of several seats lie apart by luck alone more often than two seats named in advance.
 _PICKING = 1.7
@@ -63,7 +63,7 @@ class OddsStory:
             self._chance("It never ends", odds.endless, odds.endless_interval),
         ]
         if odds.halted:
-            figures.append(self._chance("Play halts on a fault", odds.halted, None))
+            figures.append(self._chance("Play halts, or is stuck", odds.halted, None))
         if odds.unfinished:
             figures.append(self._chance(f"Unfinished at turn {odds.turn_cap or 0:,}", odds.unfinished, None))
         return figures
@@ -116,5 +116,6 @@ def length_quantile(odds: OddsResult, share: float) -> int | None:
 
 def conditions(game: Game, odds: Sequence[OddsResult], has_choices: bool) -> str:
     """Under what the figures hold."""
-    text = f"In these games, {PLAY[odds[0].play]}." if has_choices else "The players have no choices to make."
+    play = by_count([(result.players, PLAY[result.play]) for result in odds])
+    text = f"In these games, {play}." if has_choices else "The players have no choices to make."
     return f"{text} Open questions take their default reading." if game.unsettled else text
