@@ -4,7 +4,7 @@ The constructors below fold constants; build terms with them, not with `Op`.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -185,6 +185,10 @@ def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
     if isinstance(term, Load) and term.index:
         return Load(term.variable, tuple(map(change, term.index)))
     return Lookup(term.table, change(term.index)) if isinstance(term, Lookup) else term
+
+
+def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    return replacements.get(term) or rebuild(term, lambda part: substitute(part, replacements))
 
 
 def _flatten(operator: Operator, terms: Iterable[Term]) -> list[Term]:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..errors import suggest
 from ..game import Action, Code, Source
@@ -141,7 +141,9 @@ class Calls(Statements):
         inner.names = {
             n: self.keep(value, n, scope, across_assignments=False) for n, value in arguments.items()
         }
-        returns = [node for node in ast.walk(function) if isinstance(node, ast.Return) and node.value]
+        if isinstance(me := inner.names.get("me"), Scalar):
+            inner.me = me.number
+        returns = _returns_of(function)
         if wanted and returns == [final] and returns[0].value:
             inner.exit = Exit(self.flow.label())
             self.body(body, inner)
@@ -280,6 +282,11 @@ class Calls(Statements):
             return self._as_one_term(rest, replace(scope, names={**scope.names, assigned[0]: value}))
         message = f"'{shown(node)}' cannot be used by a claim"
         raise CodeError("code-effect", message, "keep to if, return and assignments to locals", node.lineno)
+
+
+@cache
+def _returns_of(function: ast.FunctionDef) -> list[ast.Return]:
+    return [node for node in ast.walk(function) if isinstance(node, ast.Return) and node.value]
 
 
 def _match_arguments(

@@ -16,6 +16,7 @@ from .values import NO_WORD, Array, Collection, Member, Scalar, Value, either
 from .world import World
 
 MOST_WORK = 600_000
+_LARGEST_TERM_TO_REPEAT = 12
 Lowered = TypeVar("Lowered", bound=Value)
 
 
@@ -102,8 +103,9 @@ class Context:
         """The value as it is now, whatever later steps do. A callee cannot assign to its caller's locals."""
 
         def term(part: Term) -> Term:
-            lasts = scope.timeless or all(self._lasts(inner, across_assignments) for inner in subterms(part))
-            return part if lasts else self._copy(part, name)
+            inside = [] if scope.timeless else list(subterms(part))
+            lasts = all(self._lasts(inner, across_assignments) for inner in inside)
+            return part if lasts and len(inside) <= _LARGEST_TERM_TO_REPEAT else self._copy(part, name)
 
         if isinstance(value, Scalar):
             return replace(value, number=term(value.number), word=term(value.word))

@@ -39,7 +39,8 @@ class Frames(Calls):
         Context.__init__(self, world, prelude, events)
         self.frames: list[Frame] = []
         self._instances: dict[object, Instance] = {}
-        self._unbuilt: list[Instance | int] = []
+        self._unbuilt: list[Instance] = []
+        self.levels_with_pieces: set[int] = set()
 
     def routine(
         self, function: ast.FunctionDef, arguments: dict[str, Value], scope: Scope, last: bool
@@ -65,13 +66,14 @@ class Frames(Calls):
 
     def build_routines(self) -> None:
         """Compiles every routine that has been called, and the way out of each frame."""
-        while self._unbuilt:
-            item = self._unbuilt.pop(0)
-            if isinstance(item, Instance):
-                self._build(item.function, item.entry, item.scope)
-            else:
-                frame = self.frames[item - 1]
-                self._build(self.prelude.functions["finish_frame"], frame.finish, Scope(frame.me, item))
+        finished = 0
+        while self._unbuilt or finished < len(self.frames):
+            if self._unbuilt:
+                instance = self._unbuilt.pop(0)
+                self._build(instance.function, instance.entry, instance.scope)
+            else:  # by now it is known whether any piece comes to rest in this frame
+                frame, finished = self.frames[finished], finished + 1
+                self._build(self.prelude.functions["finish_frame"], frame.finish, Scope(frame.me, finished))
         for frame in self.frames:
             self.flow.cursor = frame.leave
             for site, label in enumerate(frame.returns[:-1]):
@@ -89,7 +91,6 @@ class Frames(Calls):
         if level > len(self.frames):
             me, site = self.flow.local(f"me@{level}"), self.flow.local(f"site@{level}")
             self.frames.append(Frame(me, site, self.flow.label(), self.flow.label()))
-            self._unbuilt.append(level)
         return self.frames[level - 1]
 
     def _instance(

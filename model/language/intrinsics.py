@@ -67,8 +67,18 @@ class Intrinsics(Aggregates):
     def do_leave_frame(self, scope: Scope) -> None:
         self.flow.goto(self.frames[scope.frame - 1].leave)
 
-    def do_frame_of_last_call(self, scope: Scope) -> Scalar:
-        return number(scope.frame + (not scope.last))
+    def do_frame_for_piece(self, scope: Scope) -> Scalar:
+        """The frame in which a routine would run if this function ended by calling it."""
+        level = scope.frame + (not scope.last)
+        if self.flow.cursor is not None:
+            self.levels_with_pieces.add(level)
+        return number(level)
+
+    def do_frame_has_pieces(self, scope: Scope) -> Scalar:
+        return truth(scope.frame in self.levels_with_pieces)
+
+    def do_begin_passing(self, scope: Scope) -> None:
+        scope.in_passing = True
 
     def do_adopt(self, scope: Scope, rules: Thing) -> None:
         scope.rules, scope.place = getattr(rules.table, "rules", {}), rules.name

@@ -242,6 +242,7 @@ class Names(Context):
             "frame": number(scope.frame),
             "in_a_space": truth(scope.in_a_space),
         }
+        of_scope["in_passing"] = truth(scope.in_passing)
         value = of_scope.get(name) or self.world.names[name]
         if isinstance(value, Array) and not value.firsts:
             return Scalar(Load(value.name), natures=frozenset({value.nature}))

@@ -47,6 +47,7 @@ class Scope:
     rules: LocalRules = field(default_factory=dict)
     place: str = "turn"
     in_a_space: bool = False
+    in_passing: bool = False
     # `last`: the frame has nothing left to do once this function returns.
     last: bool = False
     exit: Exit | None = None

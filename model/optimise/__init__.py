@@ -7,7 +7,7 @@ from ..system import Clause, Pick, Step, System, Variable, terms_of
 from ..terms import Const, Free, Load, Lookup, Op, Term, rebuild, subterms
 from .intervals import ZERO, Bounds, Interval, hull
 from .ranges import ranges_at, written
-from .shape import Liveness, arrange, skip_to
+from .shape import Liveness, arrange, skip_to, with_shortcuts
 from .simplify import Simplifier
 
 
@@ -36,9 +36,10 @@ def optimise(draft: Draft) -> System:
     simplifier = Simplifier(bounds, shapes)
 
     steps, boundary, end = arrange(draft.steps, draft.boundary, draft.end)
+    steps, boundary, end, live = _without_idle_steps(with_shortcuts(steps), boundary, end, draft)
     values: dict[str, Interval] = {}
     rewritten = dict(enumerate(steps))
-    for number, known in enumerate(ranges_at(steps, bounds, Liveness(steps, draft.scratch))):
+    for number, known in enumerate(ranges_at(steps, bounds, live)):
         if known is not None:
             rewritten[number] = simplifier.step(steps[number], known)
             if write := written(steps[number], known, bounds):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from ..system import Assign, Boundary, Branch, End, Fault, Pick, Step, successors, terms_of
-from ..terms import TRUE, Const, variables_in
+from ..terms import TRUE, Const, substitute, variables_in
 
 Steps = Mapping[int, Step]
 
@@ -44,6 +44,22 @@ def arrange(steps: Steps, boundary: int, end: int) -> tuple[list[Step], int, int
     numbers = {old: new for new, old in enumerate(order, first)}
     arranged = [retarget(steps[old], lambda to: numbers[resolve(to)]) for old in order]
     return [skip_to(numbers[entry])] * first + arranged, numbers[boundary], numbers[end]
+
+
+def with_shortcuts(steps: list[Step]) -> Steps:
+    """A step that sets a flag goes straight to the side of the following test that the flag decides."""
+    loops = {to for number, step in enumerate(steps) for to in successors(step) if to <= number}
+    shortened = dict(enumerate(steps))
+    for number, step in enumerate(steps):
+        if isinstance(step, Assign) and isinstance(step.value, Const) and not step.target.index:
+            to = step.next
+            while to not in loops and isinstance(test := steps[to], Branch):
+                outcome = substitute(test.condition, {step.target: step.value})
+                if not isinstance(outcome, Const):
+                    break
+                to = test.then if outcome.value else test.otherwise
+            shortened[number] = replace(step, next=to)
+    return shortened
 
 
 def retarget(step: Step, change: Callable[[int], int]) -> Step:
