@@ -18,6 +18,7 @@ class Settings:
 
     seed: int = 0
     deadline: float | None = None
+    exhaustive: bool = True  # tests turn it off, so that a search of all states proves no claim
 
     @property
     def expired(self) -> bool:

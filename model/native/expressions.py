@@ -146,6 +146,8 @@ class Expressions:
     def _binary(self, operator: str, a: Number, b: Number) -> Number:
         if operator in ("div", "mod"):
             return self._divide(operator, a, b)
+        if operator == "max" and a.low >= b.high:
+            return a
         if operator in ("min", "max"):
             bits, order = max(a.bits, b.bits), "slt" if operator == "min" else "sgt"
             first = self.emit(f"icmp {order} i{bits} {self._resize(a, bits)}, {self._resize(b, bits)}")

@@ -17,7 +17,8 @@ ENDLESS_STOP, STUCK_STOP, LIMIT_STOP = range(3)
 _NO_STEP = -1
 
 # A menu is an array that describes a pick: these cells, then each open option's value and weight.
-COUNT, TOTAL, WHO, OPTIONS = range(4)
+# The four after WHO are for `hurry.py`.
+COUNT, TOTAL, WHO, PASSED, MAY_PASS, TURNS_BEGUN, STREAMS, OPTIONS = range(8)
 
 
 class Layout:
@@ -29,6 +30,7 @@ class Layout:
         self.steps = (_NO_STEP,) * 3 + tuple(sorted({0, *pauses, *system.loop_heads}))
         self.stops = {step: stop for stop, step in enumerate(self.steps) if step != _NO_STEP}
         self.most_options = max((len(s.options) for s in system.steps if isinstance(s, Pick)), default=1)
+        self.sources = sorted({(step.kind, step.name) for step in system.steps if isinstance(step, Pick)})
 
         variables = system.variables.values()
         self.lasting = [v for v in variables if v.role == "state"]
@@ -60,6 +62,15 @@ class Layout:
     def pooled(self, step: int) -> list[Variable]:
         kept = self.kept(step)
         return [variable for variable in self.numbers if variable.name in kept]
+
+    def dead_arrays(self, step: int) -> list[tuple[int, int]]:
+        """The spans of cells that must be set to 0 on stopping here."""
+        dead = self.written[step] - self.kept(step) if step != _NO_STEP else {a.name for a in self.arrays}
+        return [(self.cells[a.name], self.cells[a.name] + a.size) for a in self.arrays if a.name in dead]
+
+    def first_stream(self, pick: Pick) -> int:
+        """Of random numbers. A pick has one for seat 0, which decks use, and one for each real seat."""
+        return 1 + self.sources.index((pick.kind, pick.name)) * (self.system.players + 1)
 
     def scratch_cells(self, step: int) -> list[tuple[Variable, int]]:
         """Each kept variable, with its first cell."""

@@ -2,13 +2,11 @@
 
 import hashlib
 
+from .bits import STRIDE, below, mix
 from .kernels import Ints, Record, ints, kernel
 from .machine import Machine
 from .marks import DECK
 from .run import NativeRun
-from .stateset import mix
-
-_STRIDE = 0x9E3779B97F4A7C15
 
 
 class Luck(Record):
@@ -23,32 +21,25 @@ class Luck(Record):
     def __init__(self, machine: Machine, seed: int) -> None:
         self.seed = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8], "little", signed=True)
         self.seats = machine.system.players + 1
-        self.size = 1 + len(machine.source_names) * self.seats
+        self.size = 1 + len(machine.layout.sources) * self.seats
         self.streams = ints(self.size)
 
 
 @kernel
 def begin_game(luck: Luck, number: int) -> None:
-    game = mix(luck.seed + number * _STRIDE)
+    game = mix(luck.seed + number * STRIDE)
     for stream in range(luck.size):
-        luck.streams[stream] = mix(game + stream * _STRIDE)
-
-
-@kernel
-def below(luck: Luck, stream: int, limit: int) -> int:
-    """From 0 up to a limit below 2**31, each with a chance that is off by less than 2**-64."""
-    luck.streams[stream] += _STRIDE
-    bits = mix(luck.streams[stream])
-    return ((bits >> 32) * limit + ((bits & 0xFFFFFFFF) * limit >> 32)) >> 32
+        luck.streams[stream] = mix(game + stream * STRIDE)
 
 
 @kernel
 def random_option(luck: Luck, run: NativeRun) -> int:
     """The place of an open option in `run.values`, drawn by weight."""
-    seat = 0 if run.pick == DECK else min(max(run.who, 0), luck.seats - 1)
-    drawn = below(luck, 1 + run.machine.sources[run.state[0]] * luck.seats + seat, run.total)
+    seat = run.who if run.pick != DECK and run.who > 0 and run.who < luck.seats else 0
+    drawn = below(luck.streams, run.machine.sources[run.state[0]] + seat, run.total)
     option, weights = 0, run.weights
-    for n in range(run.count - 1):  # no early exit, which the processor could not predict
+    # A loop of fixed length is one that the processor can predict. Weights past `count` change nothing.
+    for n in range(run.machine.widths[run.state[0]] - 1):
         drawn -= weights[n]
         option += drawn >= 0
     return option

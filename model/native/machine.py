@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import InternalError
 from ..game import Readings
 from ..system import System
+from .hurry import hurried_text
 from .kernels import Code, Effort, Ints, Record
 from .layout import Layout
 from .marks import NO_PICK, PICKS
@@ -25,7 +26,8 @@ class Machine(Record):
     packing: Packing
     statuses: Ints
     picks: Ints
-    sources: Ints  # numbers the dice, decks and choices by kind and name
+    sources: Ints  # a pick's first stream of random numbers: equal for picks of one kind and name
+    widths: Ints  # a pick's options, open or not
     costs: Ints
 
     def __init__(self, system: System, effort: Effort) -> None:
@@ -35,17 +37,15 @@ class Machine(Record):
         self.system, self.effort = system, effort
         self.layout = layout = Layout(system)
         self.marks, self.questions = layout.marks, tuple(system.readings)
-        self._code = [Code(play_text(layout), effort)]
+        self._code = [Code(hurried_text(layout) if effort == "full" else play_text(layout), effort)]
         self.play, self.size = self._code[0].address, layout.size
         self.most_options, self.mark_count = layout.most_options, len(layout.marks)
         self.packing = Packing(layout)
         picks = [layout.pick(stop) for stop in range(len(layout.steps))]
-        self.source_names = sorted({(pick.kind, pick.name) for pick in picks if pick})
         self.statuses = np.array([layout.status(stop) for stop in range(len(picks))], np.int64)
         self.picks = np.array([PICKS[pick.kind] if pick else NO_PICK for pick in picks], np.int64)
-        self.sources = np.array(
-            [self.source_names.index((p.kind, p.name)) if p else 0 for p in picks], np.int64
-        )
+        self.sources = np.array([layout.first_stream(pick) if pick else 0 for pick in picks], np.int64)
+        self.widths = np.array([len(pick.options) if pick else 0 for pick in picks], np.int64)
         self.costs = np.array(fuel_costs(system), np.int64)[list(layout.steps)]
 
     def compile_claims(self) -> None:

@@ -3,9 +3,11 @@
 import numpy as np
 
 from ..system import WON, reading_variable
+from .bits import below
 from .chooser import Chooser, narrow
 from .kernels import Int8s, Ints, Record, call, ints, kernel
-from .luck import Luck, begin_game, below, random_option
+from .layout import MAY_PASS, PASSED, STREAMS, TURNS_BEGUN
+from .luck import Luck, begin_game, random_option
 from .marks import BETWEEN, ENDED, ENDLESS, STATUSES
 from .run import NativeRun, begin_turn, copy, forget, judge, resume, take
 from .traps import Probe
@@ -38,7 +40,7 @@ class Playout(Record):
     hunting: bool
     hit_turns: Ints  # by mark, the earliest hit
     hit_games: Ints
-    room: int  # the first inputs of the game are recorded: a stop and a value each
+    room: int  # this many inputs are recorded, a stop and a value each; with none, `inputs` misses some
     record: Ints
     keeping: bool  # each game's last state
     states: Ints
@@ -48,6 +50,7 @@ class Playout(Record):
         machine, system = run.machine, run.machine.system
         self.run, self.chooser, self.luck, self.turn_cap = run, chooser, Luck(machine, seed), turn_cap
         self.initial, self.probe, self.varied = run.state.copy(), Probe(machine), len(varied)
+        run.menu[STREAMS] = self.luck.streams.ctypes.data
         self.most_pauses = _SPARE_PAUSES + _PAUSES_A_TURN * turn_cap
         self.varied_cells = np.array([machine.cells(reading_variable(q))[0] for q in varied], np.int64)
         self.varied_sizes = np.array([len(system.readings[q]) for q in varied], np.int64)
@@ -68,6 +71,18 @@ def _note_hits(playout: Playout, game: int, noticed: int) -> int:
 
 
 @kernel
+def _pick(playout: Playout) -> int:
+    run = playout.run
+    narrow(playout.chooser, run)
+    value: int = run.values[random_option(playout.luck, run)]
+    if playout.inputs < playout.room:
+        playout.record[2 * playout.inputs] = run.state[0]
+        playout.record[2 * playout.inputs + 1] = value
+    playout.inputs += 1
+    return value
+
+
+@kernel
 def _play_game(playout: Playout, game: int) -> bool:
     """False if it must be played again once `is_trapped` has been compiled."""
     run, luck = playout.run, playout.luck
@@ -75,37 +90,31 @@ def _play_game(playout: Playout, game: int) -> bool:
     begin_game(luck, game)
     copy(playout.initial, run.state, run.machine.size)
     for n in range(playout.varied):
-        run.state[playout.varied_cells[n]] = below(luck, 0, playout.varied_sizes[n])
-    playout.turns, playout.inputs = 0, 0
+        run.state[playout.varied_cells[n]] = below(luck.streams, 0, playout.varied_sizes[n])
+    playout.turns, playout.inputs, menu = 0, 0, run.menu
+    menu[PASSED], menu[MAY_PASS], menu[TURNS_BEGUN] = 0, 0, 0
     status, noticed, probe_at = resume(run), 0, _FIRST_PROBE
-    for pauses in range(playout.most_pauses):
+    while True:
+        playout.turns = menu[TURNS_BEGUN]
         if playout.hunting:
             noticed = _note_hits(playout, game, noticed)
-        if status > BETWEEN:
-            break
-        if pauses == probe_at:
+        if status > BETWEEN or menu[PASSED] == playout.most_pauses:
+            return True
+        if menu[PASSED] == probe_at:
             if not playout.is_trapped:
                 return False
-            if call(playout.is_trapped, playout.probe, run.state, pauses // 8):
+            if call(playout.is_trapped, playout.probe, run.state, probe_at // 8):
                 run.status = ENDLESS
-                break
+                return True
             probe_at *= 4
-        if status == BETWEEN:
-            if playout.turns == playout.turn_cap:
-                break
-            playout.turns += 1
-            status = begin_turn(run)
-        else:
-            narrow(playout.chooser, run)
-            value = run.values[random_option(luck, run)]
-            if playout.inputs < playout.room:
-                playout.record[2 * playout.inputs], playout.record[2 * playout.inputs + 1] = (
-                    run.state[0],
-                    value,
-                )
-            playout.inputs += 1
-            status = take(run, value)
-    return True
+        if status == BETWEEN and playout.turns == playout.turn_cap:
+            return True
+        if not playout.hunting and not playout.room:
+            turns_left = playout.turn_cap - playout.turns
+            menu[MAY_PASS] = min(min(probe_at, playout.most_pauses), menu[PASSED] + turns_left)
+        menu[PASSED] += 1
+        menu[TURNS_BEGUN] += status == BETWEEN
+        status = begin_turn(run) if status == BETWEEN else take(run, _pick(playout))
 
 
 @kernel

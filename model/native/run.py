@@ -4,7 +4,7 @@ from ..board import Label
 from ..game import Readings
 from ..interpret import Need, Run
 from .kernels import Ints, Record, call, ints, kernel
-from .layout import COUNT, ENDLESS_STOP, LIMIT_STOP, OPTIONS, STUCK_STOP, TOTAL, WHO
+from .layout import COUNT, ENDLESS_STOP, LIMIT_STOP, MAY_PASS, OPTIONS, STUCK_STOP, TOTAL, WHO
 from .machine import Machine
 from .marks import ENDED, INPUT, NO_PICK, SPINNING, STATUSES, Mark
 
@@ -119,6 +119,7 @@ def judge(run: NativeRun) -> None:
 def _watch_for_a_cycle(run: NativeRun) -> int:
     """Plays on from loop head to loop head, by Brent's method: the gaps double, so any cycle is met."""
     machine, state = run.machine, run.state
+    run.menu[MAY_PASS] = 0  # coming back to a state by chance is no cycle
     status, spent, remember_at = SPINNING, _FUEL_BEFORE_WATCHING, 0
     while status == SPINNING:
         if spent >= remember_at:

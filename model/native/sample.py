@@ -95,10 +95,9 @@ class Sampler:
     def recall(self, game: int, turns: int | None = None) -> tuple[Readings, Path]:
         """A game's readings and inputs, up to the end of a turn or as far as it was played."""
         playout, machine = self._playout, self.machine
+        playout.room, playout.record = playout.most_pauses, ints(2 * playout.most_pauses)
         (state,) = self.states_after([game], turns)
-        if playout.inputs > playout.room:
-            playout.room, playout.record = playout.inputs, ints(2 * playout.inputs)
-            self.states_after([game], turns)
+        playout.room = 0
         taken = playout.record[: 2 * playout.inputs].reshape(-1, 2).tolist()
         inputs = tuple(pick.sort.label(value) for stop, value in taken if (pick := machine.layout.pick(stop)))
         readings = {

@@ -1,5 +1,6 @@
 """A hash set of keys, which numbers them in the order of their arrival."""
 
+from .bits import STRIDE, mix
 from .kernels import Ints, Record, ints, kernel, prefetch
 
 ABSENT = -1
@@ -26,16 +27,8 @@ class StateSet(Record):
 
 
 @kernel
-def mix(bits: int) -> int:
-    """SplitMix64's finaliser: each bit of the result depends on every bit given."""
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB
-    return bits ^ bits >> 31
-
-
-@kernel
 def hash_of(known: StateSet, key: Ints) -> int:
-    hashed = 0x9E3779B97F4A7C15
+    hashed = STRIDE
     for word in range(known.words):
         hashed = mix(hashed + (key[word] & known.mask[word]))
     return hashed

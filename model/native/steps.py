@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ..system import AT, Assign, Boundary, Branch, Consult, Event, Pick, System, successors
-from ..terms import Const, Load, Term, all_of, negate, sub
+from ..terms import Const, Load, Term, all_of, apply, negate, sub
 from .expressions import Expressions
 from .layout import COUNT, OPTIONS, STUCK_STOP, TOTAL, WHO, Layout
 from .marks import INPUT, LIMIT, SPINNING, STUCK, Mark
@@ -17,7 +17,7 @@ def play_text(layout: Layout) -> str:
     At a pick it takes `value` if `taking` is set, and otherwise fills in the menu again. Each loop head
     uses up fuel, as `fuel_costs` says; with none left, it is the next stop.
     """
-    return _Steps(layout).text()
+    return Steps(layout).text()
 
 
 def judge_text(layout: Layout) -> str:
@@ -52,7 +52,7 @@ def fuel_costs(system: System) -> list[int]:
     return costs
 
 
-class _Steps(Expressions):
+class Steps(Expressions):
     """Labels: `s` arrives at a step, `do` is past its fuel check, `in` enters at it and `out` leaves."""
 
     def text(self) -> str:
@@ -71,33 +71,41 @@ class _Steps(Expressions):
         costs, runs_on = fuel_costs(self.system), False
         for number, step in enumerate(steps):
             if not runs_on:
-                self._label(f"s{number}")
+                self.label(f"s{number}")
             if number in self.system.loop_heads:
                 self._burn(number, costs[number])
             elif number in layout.stops:
-                self._jump(f"do{number}")
-                self._label(f"do{number}")
-            following = self._step(number)
+                self.jump(f"do{number}")
+                self.label(f"do{number}")
+            following = self.write_step(number)
             runs_on = following == number + 1 and arrivals[following] == 1 and not isinstance(step, Pick)
             if following is not None and not runs_on:
-                self._jump(f"s{following}")
+                self.jump(f"s{following}")
         for number in layout.stops:
-            self._label(f"out{number}")
+            self.label(f"out{number}")
             self._leave(number, layout.stops[number], self.load("%status"))
-        self._label("stuck")
+        self.label("stuck")
         self._leave(-1, STUCK_STOP, STUCK)
         return self.function(f"{_POINTERS}, ptr noalias %menu, i64 %taking, i64 %value, i64 %fuel.given")
 
-    def _label(self, name: str) -> None:
+    def label(self, name: str) -> None:
         self.lines.append(f"{name}:")
         self.forget()
 
-    def _jump(self, label: str) -> None:
+    def jump(self, label: str) -> None:
         self.lines.append(f"br label %{label}")
+
+    def branch(self, condition: str, then: str, otherwise: str) -> None:
+        self.lines.append(f"br i1 {condition}, label %{then}, label %{otherwise}")
+
+    def zero(self, spans: list[tuple[int, int]]) -> None:
+        for first, end in _merged(spans):
+            span = f"ptr {self.cell('%state', first)}, i8 0, i64 {8 * (end - first)}"
+            self.lines.append(f"call void @llvm.memset.p0.i64({span}, i1 false)")
 
     def _enter(self, number: int) -> None:
         step, live = self.system.steps[number], self.system.live
-        self._label(f"in{number}")
+        self.label(f"in{number}")
         pooled = {variable.name: n for n, variable in enumerate(self.layout.pooled(number))}
         needed = live[step.next] if isinstance(step, Boundary) else live[number]
         for name, register in self.registers.items():
@@ -106,48 +114,37 @@ class _Steps(Expressions):
             elif name in needed:
                 self.store(register, 0)
         if isinstance(step, Pick):
-            taking = self.emit("icmp ne i64 %taking, 0")
-            self.lines += [f"br i1 {taking}, label %take{number}, label %do{number}", f"take{number}:"]
+            self.branch(self.emit("icmp ne i64 %taking, 0"), f"take{number}", f"do{number}")
+            self.label(f"take{number}")
             self.store(self.pointer(Load(step.target)), "%value")
-        self._jump(f"s{step.next}" if isinstance(step, Pick | Boundary) else f"do{number}")
+        self.jump(f"s{step.next}" if isinstance(step, Pick | Boundary) else f"do{number}")
 
     def _leave(self, number: int, stop: int, status: int | str) -> None:
-        layout, kept = self.layout, self.layout.kept(number)
+        layout = self.layout
         self.store("%state", stop)
         pooled = layout.pooled(number)
         for n, variable in enumerate(pooled):
             self.store(self.cell("%state", layout.pool + n), self.load(self.registers[variable.name]))
-        dead = [
-            (layout.cells[array.name], layout.cells[array.name] + array.size)
-            for array in layout.arrays
-            if array.name not in kept and (number < 0 or array.name in layout.written[number])
-        ]
-        for first, end in _merged([*dead, (layout.pool + len(pooled), layout.first_reading)]):
-            pointer = self.cell("%state", first)
-            self.lines.append(
-                f"call void @llvm.memset.p0.i64(ptr {pointer}, i8 0, i64 {8 * (end - first)}, i1 false)"
-            )
+        self.zero([*layout.dead_arrays(number), (layout.pool + len(pooled), layout.first_reading)])
         self.lines.append(f"ret i64 {status}")
 
     def _pause_if(self, condition: str, number: int, status: int, otherwise: str) -> None:
         self.store("%status", status)
-        self.lines.append(f"br i1 {condition}, label %out{number}, label %{otherwise}")
-        self._label(otherwise)
+        self.branch(condition, f"out{number}", otherwise)
+        self.label(otherwise)
 
     def _burn(self, number: int, cost: int) -> None:
         self.store("%fuel", left := self.emit(f"sub i64 {self.load('%fuel')}, {cost}"))
         self._pause_if(self.emit(f"icmp slt i64 {left}, 0"), number, SPINNING, f"do{number}")
 
-    def _step(self, number: int) -> int | None:
+    def write_step(self, number: int) -> int | None:
         """Writes a step, and gives the step that follows if it has not jumped there itself."""
         step, numbers = self.system.steps[number], self.layout.mark_numbers
         if isinstance(step, Assign):
             self.store(self.pointer(step.target), self.value(step.value))
             self.forget()
         elif isinstance(step, Branch):
-            self.lines.append(
-                f"br i1 {self.truth(step.condition)}, label %s{step.then}, label %s{step.otherwise}"
-            )
+            self.branch(self.truth(step.condition), f"s{step.then}", f"s{step.otherwise}")
             return None
         elif isinstance(step, Consult):
             self.note(numbers[Mark("question", step.question)])
@@ -157,7 +154,7 @@ class _Steps(Expressions):
             self._offer(number, step)
         else:
             self.store("%status", self.layout.status(self.layout.stops[number]))
-            self._jump(f"out{number}")
+            self.jump(f"out{number}")
             return None
         return step.next
 
@@ -176,16 +173,16 @@ class _Steps(Expressions):
         count, total = "0", "0"
         values, weights = self.cell("%menu", OPTIONS), self.cell("%menu", OPTIONS + self.layout.most_options)
         for option in pick.options:
-            weight = self.value(option.weight)
-            is_open = self.emit(f"icmp sgt i64 {weight}, 0")
+            weight = self.value(apply("max", option.weight, Const(0)))
+            is_open = self.emit(f"icmp ne i64 {weight}, 0")
             self.store(self.cell(values, count), self.value(option.value))
             self.store(self.cell(weights, count), weight)
             count = self.emit(f"add i64 {count}, {self.emit(f'zext i1 {is_open} to i64')}")
-            total = self.emit(f"add i64 {total}, {self.emit(f'select i1 {is_open}, i64 {weight}, i64 0')}")
+            total = self.emit(f"add i64 {total}, {weight}")
         for cell, value in ((COUNT, count), (TOTAL, total), (WHO, self.value(pick.who))):
             self.store(self.cell("%menu", cell), value)
-        self.lines.append(f"br i1 {self.emit(f'icmp eq i64 {count}, 0')}, label %stuck, label %open{number}")
-        self._label(f"open{number}")
+        self.branch(self.emit(f"icmp eq i64 {count}, 0"), "stuck", f"open{number}")
+        self.label(f"open{number}")
         waits = self.emit(f"icmp sgt i64 {count}, 1") if pick.kind == "choice" else "true"
         self._pause_if(waits, number, INPUT, f"forced{number}")
         self.store(self.pointer(Load(pick.target)), self.load(values))

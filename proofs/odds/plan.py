@@ -105,6 +105,6 @@ def _plan(game: Game, machine: Machine, play: Play, games: int | None) -> Plan:
 def _must_be_cooperative(game: Game, machine: Machine, winners: Ints) -> None:
     players = machine.system.players
     if np.any((winners != 0) & (winners != 2**players - 1)):
-        message = f"best play is for solo and cooperative games, but here one player can win without another"
+        message = "best play is for solo and cooperative games, but here one player can win without another"
         fix = "use --play greedy" + (", or --players 1" if 1 in game.players else "")
         raise BadInput(Problem("not-cooperative", message, fix, game.file))

@@ -13,7 +13,7 @@ from .chain import Chain, add_imbalance, pull, push
 # A term of a residual is rounded three times, and the sum once, each by at most 2**-53 of its size.
 _ROUNDING = 5 * 2.0**-53
 _MOST_EDGE_VISITS, _MOST_SWEEPS, _SWEEPS_A_ROUND = 12_000_000_000, 20_000, 300
-_PLAIN_SWEEPS, _LEAST_REDUCTION = 40, 1e-4
+_PLAIN_SWEEPS, _LEAST_REDUCTION = 60, 1e-4
 _ROUNDS_BEFORE_FACTORING, _MOST_WORK_TO_FACTOR, _MOST_FILL = 2, 5_000_000_000, 20_000_000
 
 
@@ -24,11 +24,6 @@ class Solution:
     values: Floats
     residual: float
     rounding: float  # the part of it that allows for rounding
-
-
-def dot(one: Floats, other: Floats) -> float:
-    """Not by BLAS, whose last digits depend on the number of cores."""
-    return float(np.einsum("i,i", one, other))
 
 
 def solve(chain: Chain, given: Floats, forwards: bool, tolerance: float, settings: Settings) -> Solution:
@@ -43,7 +38,9 @@ def solve(chain: Chain, given: Floats, forwards: bool, tolerance: float, setting
         if done == _ROUNDS_BEFORE_FACTORING and _is_cheap_to_factor(chain):
             correct = _by_factoring
         reduction = min(_LEAST_REDUCTION, tolerance / best.residual / 4)
-        found, left = _judge(chain, given, best.values + correct(chain, imbalance, forwards, reduction, settings), forwards)
+        found, left = _judge(
+            chain, given, best.values + correct(chain, imbalance, forwards, reduction, settings), forwards
+        )
         if math.isfinite(found.residual):
             best, imbalance = found, left
     return best
@@ -51,15 +48,16 @@ def solve(chain: Chain, given: Floats, forwards: bool, tolerance: float, setting
 
 def most_steps(chain: Chain, settings: Settings) -> float:
     """A bound, from any node, on the mean number of nodes visited. It turns a residual into an error."""
-    ones, steps = np.ones(chain.size), np.zeros(chain.size)
-    for _ in range(_PLAIN_SWEEPS):  # enough for most games, and cheaper than solving
-        before = steps.copy()
-        pull(chain, steps, ones, 1.0)
-        if np.max(np.subtract(steps, before, out=before)) < 0.9:
-            found, _ = _judge(chain, ones, steps, forwards=False)
-            break
-    else:
-        found = solve(chain, ones, False, 0.5, settings)
+    ones, steps, still_playing = np.ones(chain.size), np.zeros(chain.size), np.ones(chain.size)
+    for sweeps in range(1, _PLAIN_SWEEPS):  # enough for most games, and far cheaper than solving
+        pull(chain, still_playing, ones, 0.0)
+        if still_playing.max() < 0.9:
+            for _ in range(sweeps):
+                pull(chain, steps, ones, 1.0)
+            # These sweeps leave at most that share of play still to come. No term is negative, so
+            # rounding changes them by far less than the margin.
+            return 1.001 * float(steps.max() / (1 - still_playing.max()))
+    found = solve(chain, ones, False, 0.5, settings)
     # If t - Pt >= 1 - r everywhere, then t / (1 - r) is no less than the true solution.
     return float(found.values.max()) / (1 - found.residual) if found.residual < 1 else math.inf
 
@@ -96,42 +94,48 @@ def _bicgstab(sweep: Callable[[Floats], None], given: Floats, reduction: float, 
     found, left, direction = np.zeros(size), given.copy(), given.copy()
     image, second_image = np.empty(size), np.empty(size)
     shadow = np.random.default_rng(0).random(size)  # `given` is often one node, which soon breaks down
-    overlap, enough = dot(shadow, left), max(reduction, 1e-15) * _combine(size, left, 1.0, left, 0.0)
+
+    def apply(vector: Floats, result: Floats) -> None:
+        result[:] = vector
+        sweep(result)
+        np.subtract(vector, result, out=result)
+
+    def is_near_enough() -> bool:
+        return not _dot(np.abs(left, out=second_image), shadow) > enough
+
+    overlap, enough = _dot(shadow, left), max(reduction, 1e-15) * _dot(np.abs(given), shadow)
     for _ in range(_SWEEPS_A_ROUND // 2):
-        image[:] = direction
-        sweep(image)
-        _combine(size, image, -1.0, direction, 1.0)
-        if not overlap or not (slope := dot(shadow, image)):
+        apply(direction, image)
+        if not overlap or not (slope := _dot(shadow, image)):
             break
         step = overlap / slope
-        _combine(size, found, 1.0, direction, step)
-        if not _combine(size, left, 1.0, image, -step) > enough:
+        _add(size, found, step, direction, left, image)
+        apply(left, second_image)
+        second_step = _dot(second_image, left) / (_dot(second_image, second_image) or math.inf)
+        _add(size, found, second_step, left, left, second_image)
+        if is_near_enough() or not second_step or settings.expired:
             break
-        second_image[:] = left
-        sweep(second_image)
-        _combine(size, second_image, -1.0, left, 1.0)
-        second_step = dot(second_image, left) / (dot(second_image, second_image) or math.inf)
-        _combine(size, found, 1.0, left, second_step)
-        if (
-            not _combine(size, left, 1.0, second_image, -second_step) > enough
-            or not second_step
-            or settings.expired
-        ):
-            break
-        before, overlap = overlap, dot(shadow, left)
-        _combine(size, direction, 1.0, image, -second_step)
-        _combine(size, direction, overlap / before * step / second_step, left, 1.0)
+        before, overlap = overlap, _dot(shadow, left)
+        _turn(size, direction, second_step, image, overlap / before * step / second_step, left)
     return found
 
 
+def _dot(one: Floats, other: Floats) -> float:
+    """Not by BLAS, whose last digits depend on the number of cores."""
+    return float(np.einsum("i,i", one, other))
+
+
 @kernel
-def _combine(size: int, target: Floats, keep: float, other: Floats, times: float) -> float:
-    """Sets `target` to a weighted sum of the two, and gives the sum of its entries' sizes."""
-    total = 0.0
+def _add(size: int, found: Floats, step: float, direction: Floats, left: Floats, image: Floats) -> None:
     for n in range(size):
-        target[n] = keep * target[n] + times * other[n]
-        total += abs(target[n])
-    return total
+        found[n] += step * direction[n]
+        left[n] -= step * image[n]
+
+
+@kernel
+def _turn(size: int, direction: Floats, step: float, image: Floats, kept: float, left: Floats) -> None:
+    for n in range(size):
+        direction[n] = left[n] + kept * (direction[n] - step * image[n])
 
 
 def _is_cheap_to_factor(chain: Chain) -> bool:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...system import TURN, WON
+from ..bits import STRIDE, mix
 from ..kernels import Floats, Ints, Record, ints, kernel
 from ..machine import Machine
 from ..marks import BETWEEN, CHOICE, ENDED, INPUT
 from ..run import NativeRun, copy, take
-from ..stateset import ABSENT, StateSet, find, mix
+from ..stateset import ABSENT, StateSet, find
 from .solitaire import DISCOUNT, SKIPS, Knowledge
 
 _DEEPEST = 24
@@ -96,7 +97,7 @@ def _worth(player: Lookahead, level: int, chances: int) -> float:
     hashed = chances
     if level >= _FIRST_LEVEL_MET_TWICE:
         for cell in range(size):
-            hashed = hashed * 0x9E3779B97F4A7C15 + run.state[cell]
+            hashed = hashed * STRIDE + run.state[cell]
         hashed = mix(hashed)
         if player.memo_keys[hashed % _MEMO] == hashed + player.choices_made:
             return float(player.memo_values[hashed % _MEMO])

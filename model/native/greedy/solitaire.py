@@ -2,7 +2,8 @@
 
 A player's own things are their row of each per-player variable, and the shared counters. The solitaire
 game is the real system, relaxed: seat 1 plays every turn with full decks, and two states count as one
-if its own things agree. Every seat uses the values so found.
+if its own things agree. Every seat uses the values so found. Where all win or lose together, all that
+lasts is everyone's own, and the seats take their turns.
 """
 
 import random
@@ -38,19 +39,19 @@ class Knowledge:
 
 
 def study(machine: Machine, readings: Readings) -> Knowledge:
-    players = machine.system.players
-    own = [v for v in machine.layout.lasting if _is_own(v)]
-    cells = np.array([[c for v in own for c in _row(machine, v, seat)] for seat in range(players)], np.int64)
-    rng = random.Random(0)
-    multipliers = np.array([rng.getrandbits(63) | 1 for _ in cells[0]], np.int64)
+    seats, rng = range(machine.system.players), random.Random(0)
     middles, ends = _watch(machine, readings, rng)
+    winners = ends[:, machine.cells(WON)].sum(axis=1)
+    together = len(seats) > 1 and set(winners.tolist()) - {0} == {len(seats)}
+    own = [variable for variable in machine.layout.lasting if _is_own(variable, together)]
+    rows = [[machine.cells(v.name) if together else _row(machine, v, seat) for v in own] for seat in seats]
+    cells = np.array([[cell for part in row for cell in part] for row in rows], np.int64)
+    multipliers = np.array([rng.getrandbits(63) | 1 for _ in cells[0]], np.int64)
 
-    roots = np.concatenate(
-        [machine.initial(readings)[None], *(_as_first(machine, middles, s) for s in range(players))]
-    )
-    fixed = _fixed_cells(machine)
+    watched = [middles] if together else [_as_first(machine, middles, seat) for seat in seats]
+    roots = np.concatenate([machine.initial(readings)[None], *watched])
     ignored = np.setdiff1d(np.arange(1, machine.layout.first_scratch), [*cells[0], *machine.cells(WON)])
-    graph = explore_roughly(machine, roots, ignored, fixed, _MOST_STATES)
+    graph = explore_roughly(machine, roots, ignored, _fixed_cells(machine, together), _MOST_STATES)
     values = ((graph.status == ENDED) & (graph.column(WON) == 1)).astype(np.float64)
     for _ in range(1 + _MOST_EDGE_VISITS // (1000 + len(graph.targets))):
         if not _improve(
@@ -65,17 +66,21 @@ def study(machine: Machine, readings: Readings) -> Knowledge:
     keys, first = np.unique(keys, return_index=True)
     known = StateSet(1, len(keys) + 1)
     _add_all(known, keys, len(keys))
-    return Knowledge(cells, multipliers, known, values[between[first]], _slopes(machine, own, cells, ends))
+    return Knowledge(cells, multipliers, known, values[between[first]], _slopes(machine, cells, ends))
 
 
 def _per_player(variable: Variable) -> bool:
     return bool(variable.axes) and variable.axes[0].name == "player"
 
 
-def _is_own(variable: Variable) -> bool:
-    return variable.name not in (WON, SKIPS) and (
-        _per_player(variable) or variable.name.startswith("counter.")
-    )
+def _is_reset(variable: Variable) -> bool:
+    return variable.name == SKIPS or variable.name.startswith(("pile.", "discards."))
+
+
+def _is_own(variable: Variable, together: bool) -> bool:
+    if variable.name == WON or _is_reset(variable):
+        return False
+    return together or _per_player(variable) or variable.name.startswith("counter.")
 
 
 def _row(machine: Machine, variable: Variable, seat: int) -> range:
@@ -106,25 +111,25 @@ def _as_first(machine: Machine, states: Ints, seat: int) -> Ints:
     return swapped
 
 
-def _fixed_cells(machine: Machine) -> dict[int, int]:
-    fixed = {machine.cells(TURN)[0]: 1}
+def _fixed_cells(machine: Machine, together: bool) -> dict[int, int]:
+    fixed = {} if together else {machine.cells(TURN)[0]: 1}
     for variable in machine.layout.lasting:
         starts = list(zip(machine.cells(variable.name), variable.start, strict=True))
-        if variable.name == SKIPS or variable.name.startswith(("pile.", "discards.")):
+        if _is_reset(variable):
             fixed.update(starts)
-        elif variable.name == AT:
+        elif variable.name == AT and not together:
             fixed.update(starts[1:])
     return fixed
 
 
-def _slopes(machine: Machine, own: list[Variable], cells: Ints, ends: Ints) -> Floats:
+def _slopes(machine: Machine, cells: Ints, ends: Ints) -> Floats:
     if not len(ends):
         return np.zeros(cells.shape[1])
     things = ends[:, cells].reshape(len(ends) * len(cells), -1).astype(np.float64)
     won = ends[:, machine.cells(WON)].reshape(-1, 1)
     things -= things.mean(axis=0)
     slopes = (things * won).mean(axis=0) / np.maximum((things * things).mean(axis=0), 1e-9)
-    reaches = [max(-v.low, v.high) for v in own for _ in _row(machine, v, 0)]
+    reaches = np.array([0, *(max(-v.low, v.high) for v in machine.layout.lasting for _ in v.start)])[cells[0]]
     scaled: Floats = slopes / (1e-9 + 2.1 * np.sum(np.abs(slopes) * reaches))
     return scaled
 

@@ -65,11 +65,11 @@ class Place(NamedTuple):
     aliases: str = ""
 
 
-def module_text(main: Source) -> str:
-    """A module with this kernel as `main`, and every kernel that it reaches."""
-    reached, texts = [main], [_PREAMBLE]
+def module_text(first: Source, name: str = "main") -> str:
+    """This kernel under that name, and every kernel that it reaches. Only `main` is seen from outside."""
+    reached, texts = [first], [_PREAMBLE]
     for source in reached:  # grows as calls are met
-        texts.append(_Function(source, reached).text())
+        texts.append(_Function(source, reached, name).text())
     return "\n".join(texts)
 
 
@@ -88,8 +88,8 @@ def _constant(number: float) -> Value:
 
 
 class _Function:
-    def __init__(self, source: Source, reached: list[Source]) -> None:
-        self.source, self.reached = source, reached
+    def __init__(self, source: Source, reached: list[Source], first_name: str) -> None:
+        self.source, self.reached, self.first_name = source, reached, first_name
         self.allocations: list[str] = []
         self.lines: list[str] = []
         self.locals: dict[str, Place] = {}
@@ -103,16 +103,17 @@ class _Function:
         self.block(self.source.body)
         returns = _type(self.source.returns)
         self.lines.append("ret void" if returns == "void" else "unreachable")
-        linkage = "" if self.source is self.reached[0] else "internal "
+        linkage = "" if self.name(self.source) == "@main" else "internal "
         signature = f"{self.name(self.source)}({', '.join(map(str, arguments))})"
-        head = f"define {linkage}{returns} {signature} nounwind {{"
+        inlining = "" if self.first_name == "main" else " alwaysinline"
+        head = f"define {linkage}{returns} {signature} nounwind{inlining} {{"
         return "\n".join([head, *self.allocations, *self.lines, "}"])
 
     def name(self, source: Source) -> str:
         if source not in self.reached:
             self.reached.append(source)
         number = self.reached.index(source)
-        return f"@{source.function.__name__}.{number}" if number else "@main"
+        return f"@{source.function.__name__}.{number}" if number else f"@{self.first_name}"
 
     def refuse(self, node: ast.AST, why: str) -> TypeError:
         return TypeError(f"kernel {self.source.function.__name__}: {why}: {ast.unparse(node)}")
