@@ -32,7 +32,11 @@ class GameFile(pytest.File):
         from ..proofs.jobs import Runner, Settings
 
         selected = [item.name for item in self.session.items if item.parent is self]
-        jobs = [job for n in self.game.players for job in check_jobs(self.game, n, Settings(), selected)]
+        jobs = [
+            job
+            for n in self.game.players
+            for job in check_jobs(self.game, n, Settings(), selected, named=False)
+        ]
         return [claim for result in Runner().run("Checking", jobs) for claim in result.claims]
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ...proofs.results import EngineResult
 
 _ENGINE = "A command, or a Python class as module:Class or file.py:Class."
-_TURNS = "About this many turns for each number of players. Default: 2000."
+_TURNS = "About this many turns for each number of players. Default: 1500."
 _REPLY = "How long one reply may take. Default: 5."
 
 EngineOption = Annotated[str, typer.Option("--engine", metavar="ENGINE", help=_ENGINE, show_default=False)]

@@ -9,6 +9,7 @@ from ..referee.blame import blame_breakdown, blame_mismatch, game_so_far
 from ..referee.combinations import Combinations
 from ..referee.habits import Habits
 from ..referee.tally import Tally
+from .aims import aims_for
 from .bench import Bench
 from .match import Played, Script
 from .shrink import Case, shrink
@@ -18,8 +19,8 @@ from .terrain import Terrain
 
 Progress = Callable[[str, int, int], None]
 
-TURNS = 2000
-_STEERED_SHARE = 0.4  # of the turns: a steered one costs about ten plain ones
+TURNS = 1500
+_TRIES_A_TURN = 8  # what steering may spend; a steered turn takes 6 to 50
 _LEAST_GAMES = 8
 _OVERTIME = 4  # times the budget, for as long as no game has finished
 
@@ -99,7 +100,11 @@ class _Campaign:
             return going_on
 
         try:
-            drive(styles(self._chart.terrain), self._bench.settings.seed + self._tally.players, one_game)
+            drive(
+                styles(aims_for(self._bench.game, self._tally.players)),
+                self._bench.settings.seed + self._tally.players,
+                one_game,
+            )
         except OutOfTime:
             self._stopped = True
         if self._failed:
@@ -111,12 +116,10 @@ class _Campaign:
         return Outcome(replace(self._tally.agreement(allowed), stopped=self._stopped))
 
     def _play(self, style: Style) -> bool:
-        tally, spent = self._tally, self._chart.steered_turns
+        tally, spent = self._tally, self._chart.tried
         # Steered games come first, for they find the most. Plain ones find what nobody thought to steer to.
-        if not self._effort.steer or spent > _STEERED_SHARE * max(
-            tally.turns, min(self._effort.turns, TURNS)
-        ):
-            style = Style(style.luck)
+        if not self._effort.steer or spent > _TRIES_A_TURN * max(tally.turns, min(self._effort.turns, TURNS)):
+            style = Style(None, luck=style.luck)
         pilot = Steersman(style, self._chart, f"{self._bench.settings.seed} {tally.games}")
         played = self._bench.play(tally.players, self.allowed, pilot)
         tally.add_game(played.referee, failed=bool(played.failure), unjudged=played.unjudged)

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
+from ...model.board import Label
 from ...model.interpret import Happening, Run
 from .terrain import Terrain
 
 # Each situation with its weight. Kinds that have many members, such as a landing on each space, weigh less.
 Situations = dict[Hashable, float]
 
-_ROUTINE = frozenset({"die", "deck", "choice", "forced", "move", "land", "counter"})
+ROUTINE = frozenset({"die", "deck", "choice", "forced", "move", "land", "counter"})
 _LONGEST_STORY = 12
 _NEAR_THE_GOAL = 12
 
@@ -32,7 +33,7 @@ def situations(terrain: Terrain, before: Run, after: Run) -> Situations:
     times: Counter[Hashable] = Counter()
     for happening in after.happenings:
         found.update(_particulars(terrain, before, happening))
-        if happening.kind not in _ROUTINE:
+        if happening.kind not in ROUTINE:
             event = (happening.kind, happening.about, happening.details.get("place"))
             times[event] += 1
             found[event, min(times[event], 5)] = 1.0
@@ -44,7 +45,36 @@ def situations(terrain: Terrain, before: Run, after: Run) -> Situations:
         for second in story[index + 1 :]:
             found[first, second] = 0.3
     found.update(_stocks(terrain, before, after))
+    for happening in after.happenings:
+        if happening.kind == "land" and happening.details["who"] == before.player:
+            found.update(_meeting(terrain, before, happening.details["space"]))
     return found
+
+
+def openings(terrain: Terrain, run: Run) -> Situations:
+    """The meetings that the next player seems near enough to bring about: a cheap look one turn further."""
+    found: Situations = {}
+    spaces = run.positions
+    for space in spaces:
+        if 0 < terrain.steps(spaces[run.player - 1], space) <= terrain.reach:
+            found.update(_meeting(terrain, run, space))
+    return found
+
+
+def _meeting(terrain: Terrain, before: Run, space: Label) -> Iterator[tuple[Hashable, float]]:
+    """The next player lands on a row of pieces, behind which there may be a landmark."""
+    assert terrain.board
+    others = {at for seat, at in enumerate(before.positions, 1) if seat != before.player}
+    others.discard(terrain.board.start)
+    row = 0
+    while space in others:
+        others.remove(space)
+        row, space = row + 1, terrain.behind(space)
+    if row:
+        yield ("meets a row", row), 1.5 * row
+        if terrain.board.is_track and space in terrain.landmarks:
+            yield ("meets a row before a landmark", row), 1.5 * row
+            yield ("meets a row before", space), 2.0
 
 
 def _particulars(terrain: Terrain, before: Run, happening: Happening) -> Iterator[tuple[Hashable, float]]:
@@ -86,15 +116,16 @@ def _circumstances(terrain: Terrain, before: Run, after: Run) -> Iterator[Hashab
         low, high = sorted((int(was[mover]), int(now[mover])))
         if passed := sum(low < int(space) < high for space in others):
             yield "passes pieces", passed
-    elif terrain.game.items and terrain.is_full(before, before.player):
+    elif terrain.game.items and not terrain.lacks(before, before.player):
         yield "has all it needs"
 
 
 def _stocks(terrain: Terrain, before: Run, after: Run) -> Iterator[tuple[Hashable, float]]:
-    for name in after.system.variables:
-        if name.startswith(("pile.", "supply.")) and (left := after.read(name)) != before.read(name):
+    for name in terrain.stocks:
+        if (left := after.read(name)) != before.read(name):
             yield (name, sum(left)), 0.3 if sum(left) < 3 else 0.05
             yield (name, "kinds gone", left.count(0)), 0.3
-    for seat in range(1, after.system.players + 1) if terrain.game.items else ():
-        if (held := terrain.holdings(after, seat)) != terrain.holdings(before, seat):
-            yield ("holds", sum(held), max(held), seat == before.player), 0.5
+    for trade in (h.details for h in after.happenings if h.kind in ("take", "give", "put_back")):
+        seat = trade.get("other", trade["who"])
+        held = terrain.holdings(after, int(seat))
+        yield ("holds", sum(held), max(held), seat == before.player), 0.5

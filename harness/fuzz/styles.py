@@ -1,42 +1,31 @@
 """The manner in which one game is played. Hypothesis draws one for each game."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity, configuration
 from hypothesis import strategies as st
 
-from ...model.board import Label
-from .terrain import Terrain
+from .aims import Aim
 
 
 @dataclass(frozen=True)
 class Style:
-    """A steered game seeks new situations, and between them does what the other fields say."""
+    """A steered game seeks new situations. Between them it follows its aim for `rounds` rounds, and refuses
+    to win. Then it heads for the end. With no aim, the game is plain random play.
+    """
 
-    luck: int  # seeds every pick that nothing else decides
-    steered: bool = False
-    crowd: bool = False  # keep the pieces in a row
-    focus: Label | None = None  # gather at this space, and then at one landmark after another
-    greed: int = 0  # 1 gathers items and raises counters; -1 does the opposite
-    dawdle: int = 0  # refuse to win for this many turns; from then on, head for the end
-    hurry: bool = False  # head for the goal from the first turn, and dawdle there
+    aim: Aim | None
+    rounds: int = 0
+    luck: int = 0  # seeds every pick that nothing else decides
 
 
-def styles(terrain: Terrain) -> st.SearchStrategy[Style]:
-    """Each list begins with what finds most, because Hypothesis begins with the first of each."""
-    return st.builds(
-        Style,
-        luck=st.binary(min_size=8, max_size=8).map(int.from_bytes),
-        steered=st.just(True),
-        crowd=st.sampled_from([True, True, False]),
-        focus=st.sampled_from([None, *terrain.landmarks]),
-        greed=st.sampled_from([1, 1, -1, 0]),
-        dawdle=st.sampled_from([50, 20, 100, 0]),
-        hurry=st.sampled_from([False, True]),
-    )
+def styles(aims: Sequence[Aim]) -> st.SearchStrategy[Style]:
+    manners = [(aim, rounds) for rounds in (20, 10, 40) for aim in aims]
+    lucks = st.binary(min_size=8, max_size=8).map(int.from_bytes)
+    return st.builds(lambda manner, luck: Style(*manner, luck), st.sampled_from(manners), lucks)
 
 
 class _Enough(BaseException):

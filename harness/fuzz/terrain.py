@@ -16,8 +16,13 @@ class Terrain:
         grouped = [space for group in game.spaces.values() for space in group.at]
         marked = [*self.board.jumps, *grouped, self.board.goal] if self.board else []
         # Where something happens, and so where engines go wrong.
-        self.landmarks = tuple(dict.fromkeys(space for space in marked if space is not None))
-        self._marked = frozenset(self.landmarks)
+        self.landmarks = dict.fromkeys(space for space in marked if space is not None).keys()
+        faces = [
+            face.label for source in (*game.dice.values(), *game.decks.values()) for face in source.faces
+        ]
+        self.reach = sum(isinstance(face, int) and face > 0 for face in set(faces))  # of a usual move
+        self.stocks = [f"pile.{deck}" for deck in game.decks] + [f"supply.{items}" for items in game.items]
+        self._behind: dict[Label, Label] = {}
 
     def steps(self, origin: Label, target: Label) -> int:
         """The length of the way, jumps included. Where there is none, more than the way back."""
@@ -44,16 +49,23 @@ class Terrain:
 
     def is_beside_landmark(self, space: Label) -> bool:
         """Whether a bump from here would end on a landmark."""
-        return self.board is not None and self.board.behind(space) in self._marked
+        return self.behind(space) in self.landmarks
+
+    def behind(self, space: Label) -> Label:
+        assert self.board
+        if space not in self._behind:
+            self._behind[space] = self.board.behind(space)
+        return self._behind[space]
 
     def holdings(self, run: Run, seat: int) -> list[int]:
         return [count for name in self.game.items for count in _share(run, f"held.{name}", seat)]
 
-    def is_full(self, run: Run, seat: int) -> bool:
-        """Whether the player holds one of each kind of item, or as many as may be held."""
+    def lacks(self, run: Run, seat: int) -> int:
+        """How many items the player is short of one of each kind, or of as many as may be held."""
         shares = ((items, _share(run, f"held.{name}", seat)) for name, items in self.game.items.items())
-        return all(
-            all(held) or (items.hold is not None and sum(held) >= items.hold) for items, held in shares
+        return sum(
+            min(held.count(0), len(held) if items.hold is None else max(items.hold - sum(held), 0))
+            for items, held in shares
         )
 
     def counters(self, run: Run, seat: int) -> list[float]:

@@ -51,9 +51,10 @@ class _Sense:
 
 
 class Referee:
-    """Where the rules have no answer (an endless turn, a counter out of range), or the engine was given
-    an input that is illegal under some readings, those readings are *excused* for the rest of the game:
-    whatever the engine does then, they may be its own.
+    """Where the rules have no answer (a counter is out of range), or the engine was given an input that is
+    illegal under some readings, those readings are *excused* for the rest of the game: whatever the engine
+    does then, they may be its own. Readings that make a turn endless are excused unless the engine goes on
+    to end that turn as other readings do.
     """
 
     def __init__(self, game: Game, players: int, allowed: Combinations, habits: Habits) -> None:
@@ -61,14 +62,14 @@ class Referee:
         self.turns = 0
         self.heard: list[Heard] = []
         self.unread: dict[str, None] = {}  # keys of the engine's state that were not compared
-        self.excused = self._doubted = allowed - allowed
+        self._excused = self._doubted = self._endless = allowed - allowed
         self._senses: list[_Sense] | None = None
         self._counts_its_cards: set[str] = set()
         self.worlds = self._playable(set_up(game, players, allowed))
 
     @property
     def allowed(self) -> Combinations:
-        return _union(self.worlds, self.excused | self._doubted)
+        return _union(self.worlds, self._excused | self._doubted | self._endless)
 
     @property
     def ended(self) -> bool:
@@ -133,22 +134,23 @@ class Referee:
             raise Mismatch
         self.habits.learn(matching)
         self.worlds = joined(matching)
-        if self._doubted:
-            self.excused |= self._doubted - _union(matching, self.excused)
-            self._doubted -= self._doubted
+        self._excused |= self._doubted - _union(matching, self._excused)
+        self._doubted = self._endless = self._endless - self._endless
 
     def excuse(self) -> Combinations:
         """The readings under which the engine cannot be blamed for failing here."""
         endless = [world for world in self.worlds if world.run.need and turn_can_end(world.run) is False]
-        return _union(endless, self.excused | self._doubted)
+        return _union(endless, self._excused | self._doubted | self._endless)
 
     def _playable(self, worlds: Iterable[World]) -> list[World]:
         playable = []
         for world in worlds:
             if world.run.status in ("input", "between", "ended"):
                 playable.append(world)
+            elif world.run.status == "endless":
+                self._endless |= world.readings
             else:
-                self.excused |= world.readings
+                self._excused |= world.readings
         return playable
 
     def _credible(self, senses: list[_Sense]) -> list[_Sense]:

@@ -17,7 +17,7 @@ from .logs import Logged
 def judge_log(
     game: Game, games: Iterable[Logged], settings: Settings, expect: int | None = None
 ) -> list[EngineResult]:
-    """One combination of readings must explain all the games. `expect` players get a result even with none."""
+    """One combination of readings must explain all the games. `expect` is a count that must have a result."""
     allowed, habits, stopped = every_combination(game), Habits(), False
     tallies = {expect: Tally(game, expect)} if expect else {}
     failures: dict[int, EngineResult] = {}

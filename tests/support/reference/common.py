@@ -14,7 +14,7 @@ class Won(Exception):
 
 
 class Engine:
-    """`ask(kind, name, who, options)` supplies each face, card and choice; `options` maps labels to weights."""
+    """`ask(kind, name, who, options)` supplies each input. `options` maps labels to weights."""
 
     def __init__(self, data, players, readings, ask):
         self.data, self.readings, self.ask = data, readings, ask

@@ -36,7 +36,7 @@ class UglyDolls(Engine):
 
     def is_complete(self, seat):
         pocket = self.holding[seat]
-        return POCKET == (pocket.total() if self.readings["full_pocket"] == "any_five" else len(+pocket))
+        return (pocket.total() if self.readings["full_pocket"] == "any_five" else len(+pocket)) == POCKET
 
     def must_stop(self, seat):
         if self.at[seat] in self.spaces("gauntlet"):

@@ -1,0 +1,98 @@
+"""What a steered game works towards when no turn offers anything new. An aim rates the state after a turn.
+
+A situation that has never occurred is worth about 1, so that the aims give way to it.
+"""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+
+from ...model.board import Label
+from ...model.game import Game
+from ...model.interpret import Run
+from .terrain import Terrain
+
+_LANDMARKS_WEIGHED = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """`seat` has just played. `visited` holds each seat with each space where it has ended a turn."""
+
+    terrain: Terrain
+    run: Run
+    seat: int
+    visited: Container[tuple[int, Label]]
+
+
+Aim = Callable[[Outlook], float]
+
+
+def aims_for(game: Game, players: int) -> list[Aim]:
+    """Hypothesis begins with the first."""
+    track = game.board is not None and game.board.layout.is_track
+    wanted = (
+        (crowd, track and players > 1),
+        (finish, True),
+        (race_in_a_crowd, game.board and players > 1),
+        (drain, game.decks),
+        (wait_one_short, game.items and game.board),
+        (hoard, game.items),
+        (squander, game.items or game.counters),
+        (roam, True),
+    )
+    return [aim for aim, applies in wanted if applies]
+
+
+def finish(view: Outlook) -> float:
+    """Gathers what a win may need, and stays near the goal."""
+    return _riches(view) + _nearness(view, lacking=0)
+
+
+def crowd(view: Outlook) -> float:
+    return view.terrain.crowding(view.run.positions)
+
+
+def race_in_a_crowd(view: Outlook) -> float:
+    return crowd(view) + finish(view)
+
+
+def drain(view: Outlook) -> float:
+    """Draws cards, for an empty pile and a reshuffle."""
+    return 1.5 * min(sum(happening.kind == "deck" for happening in view.run.happenings), 2)
+
+
+def wait_one_short(view: Outlook) -> float:
+    """Stays near the goal with one item missing, where the last item and the win can come together."""
+    return -1.5 * abs(view.terrain.lacks(view.run, view.seat) - 1) + _nearness(view, lacking=1)
+
+
+def hoard(view: Outlook) -> float:
+    """Piles up one kind of item, to empty its supply and to fill hands."""
+    held = [view.terrain.holdings(view.run, seat) for seat in range(1, view.run.system.players + 1)]
+    kinds = [sum(counts) for counts in zip(*held, strict=True)]
+    return max(kinds) + 0.4 * sum(kinds)
+
+
+def squander(view: Outlook) -> float:
+    return -_riches(view)
+
+
+def roam(view: Outlook) -> float:
+    return 0.0
+
+
+def _riches(view: Outlook) -> float:
+    held = view.terrain.holdings(view.run, view.seat)
+    return sum(map(bool, held)) + 0.2 * sum(held) + 3 * sum(view.terrain.counters(view.run, view.seat))
+
+
+def _nearness(view: Outlook, lacking: int) -> float:
+    """To the goal or, for a player who lacks more items than this, to a landmark not yet visited."""
+    terrain = view.terrain
+    if not terrain.board:
+        return 0.0
+    here, goal = view.run.positions[view.seat - 1], terrain.board.goal
+    if terrain.lacks(view.run, view.seat) <= lacking:
+        return 0.0 if goal is None else -0.1 * terrain.steps(here, goal)
+    fresh = [space for space in terrain.landmarks if (view.seat, space) not in view.visited]
+    return -2 - 0.05 * min((terrain.steps(here, space) for space in fresh[:_LANDMARKS_WEIGHED]), default=0)
