@@ -18,7 +18,7 @@ _DEEDS = {
     "bump": "bumps Player {other} from {origin} to {space}",
     "send_home": "sends Player {other} from {origin} home to {space}",
     "displace": "displaces Player {other} from {origin} to {space}",
-    "go_back": "finds Player {other} on {origin} and goes back to {space}",
+    "go_back": "must go back to {space} (Player {other} stands on {origin})",
     "take": "takes {kind}",
     "put_back": "puts {kind} back",
     "give": "gives {kind} to Player {other}",

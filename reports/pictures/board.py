@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle, pairwise
 from typing import Literal
 
-from ...model.board import Label
+from ...model.board import Board, Label
 from ...model.game import BoardTable, Game, SpaceGroup
 from ..text import listed, one_line, words
 from ..wording.phrases import table_phrase
@@ -17,9 +17,9 @@ from .layout import Layout, chevron, lay_out, letters_in
 MOST_SPACES = 1200
 _MOST_JUMPS = 300
 
-_FILLS = ("#fde2b8", "#cfe4f7", "#d5ebc9", "#eed7f0", "#fbd5d0", "#c9ebe6")
+_FILLS = ("#fde2b8", "#cfe4f7", "#d5ebc9", "#eed7f0", "#f4f0a6", "#dcdcf5")
 _HEAT = ("#fdf6e8", "#fbe0ac", "#f4b765", "#c2551f", "#7c2413")
-_PLAIN, _INK = "#ffffff", "#1f2a37"
+_PLAIN, _INK, _JUMP_ON, _JUMP_BACK = "#ffffff", "#1f2a37", "#dcf1ee", "#fce6e1"
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def board_drawing(game: Game) -> Drawing | None:
     key = _key(list({group.name: group for group in groups.values()}.values()))
     tiles = [_tile(layout, space, groups.get(space), key) for space in _spaces_shown(layout, groups)]
     jumps = [
-        Jump(*layout.arrow(a, b, layout.clearest_bend(a, b)), back=board.is_track and int(b) < int(a))
+        Jump(*layout.arrow(a, b, layout.clearest_bend(a, b)), back=_is_back(board, a, b))
         for a, b in list(board.jumps.items())[:_MOST_JUMPS]
     ]
     paths = (board.spaces,) if board.is_track else (*board.paths, *board.one_way)
@@ -176,12 +176,18 @@ def _effects(group: SpaceGroup) -> Iterator[str]:
 
 def _tile(layout: Layout, space: Label, group: SpaceGroup | None, key: Mapping[str, KeyEntry]) -> Tile:
     tile = Tile(space, *layout.centres[space], *layout.sizes[space], layout.names[space])
+    if (target := layout.board.jumps.get(space)) is not None:
+        tile = replace(tile, fill=_JUMP_BACK if _is_back(layout.board, space, target) else _JUMP_ON)
     if group and group.name in key:
         tile = replace(tile, fill=key[group.name].fill, badge=key[group.name].badge, stops=group.stop is True)
     if space in (layout.board.start, layout.board.goal):
         role = "start" if space == layout.board.start else "goal"
         tile = replace(tile, fill=_INK, dark=True, note="" if one_line(space).casefold() == role else role)
     return tile
+
+
+def _is_back(board: Board, origin: Label, target: Label) -> bool:
+    return board.is_track and int(target) < int(origin)
 
 
 def _one_way_marks(layout: Layout) -> Iterator[str]:

@@ -67,7 +67,7 @@ class Layout:
             for space, centre in self.centres.items()
             if space not in (origin, target)
         ]
-        close = (x1 - x0) ** 2 + (y1 - y0) ** 2 < 100**2
+        close = (x1 - x0) ** 2 + (y1 - y0) ** 2 < 80**2  # a straight arrow would be all head
         bends = (0.6,) if close else (0.04, 0.1, 0.16, 0.22, 0.3, 0.38, 0.48)
         return min((side * bend for bend in bends for side in (1, -1)), key=clutter)
 
