@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import BadInput, Problem, suggest
 from ..game import Game
-from .assemble import assemble
+from .assemble import assemble_game
 from .language import check_language
 from .node import read_toml
 from .problems import Problems
@@ -44,7 +44,7 @@ def shipped_path(name: str) -> Path:
 
 def _parse(text: str, file: str) -> Game:
     problems = Problems(file, text)
-    game = assemble(read_toml(text, problems), text)
+    game = assemble_game(read_toml(text, problems), text)
     check_language(game, problems)
     problems.raise_any()
     return game

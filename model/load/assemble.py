@@ -17,7 +17,7 @@ GAME_KEYS = (
 )
 
 
-def assemble(root: Node, text: str) -> Game:
+def assemble_game(root: Node, text: str) -> Game:
     _check_format(root)
     return _Assembler(Fields(root, "", GAME_KEYS)).game(text)
 
