@@ -96,7 +96,7 @@ def _named_claims(games: Sequence["Game"], wanted: Sequence[str]) -> dict["Game"
     from ...model.errors import BadInput, Problem, suggest
     from ...proofs.check.claims import claim_ids
 
-    known = {game: claim_ids(game) for game in games}
+    known = {game: claim_ids(game, named=True) for game in games}
     everywhere = [name for names in known.values() for name in names]
     folded = {name.casefold() for name in wanted}
     if missing := [name for name in wanted if name.casefold() not in map(str.casefold, everywhere)]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ..errors import Problem
-from ..system import TURN, Consult, Detail, Event, Fault, Sort, MARKS
+from ..system import MARKS, TURN, Consult, Detail, Event, Fault, Sort
 from ..terms import FALSE, TRUE, Const, Free, Load, Term, all_of, negate, sub, subterms, within
 from .flow import Flow
 from .prelude import Prelude

@@ -29,8 +29,21 @@ from .names import Names
 from .scope import Scope
 from .syntax import CodeError, called_name, folded, shown
 from .usage import compared_words
-from .values import UNKNOWN, Array, Collection, Member, Scalar, Thing, Value
-from .values import collection, either, equal, is_true, number, truth
+from .values import (
+    UNKNOWN,
+    Array,
+    Collection,
+    Member,
+    Scalar,
+    Thing,
+    Value,
+    collection,
+    either,
+    equal,
+    is_true,
+    number,
+    truth,
+)
 
 ARITHMETIC: dict[type, Operator] = {
     ast.Add: "add",

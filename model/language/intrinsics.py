@@ -11,8 +11,20 @@ from .aggregates import Aggregates
 from .geography import ANY_BOARD_SIZE
 from .scope import Scope
 from .syntax import CodeError, called_name
-from .values import NO_WORD, UNKNOWN, Collection, Member, Nature, Nothing, Scalar, Thing, Value
-from .values import equal, number, truth
+from .values import (
+    NO_WORD,
+    UNKNOWN,
+    Collection,
+    Member,
+    Nature,
+    Nothing,
+    Scalar,
+    Thing,
+    Value,
+    equal,
+    number,
+    truth,
+)
 
 
 class Intrinsics(Aggregates):

@@ -13,8 +13,20 @@ from .context import Context
 from .geography import Geography
 from .scope import Local, Scope
 from .syntax import CodeError, folded, shown
-from .values import NO_WORD, Array, Collection, Member, Scalar, Thing, Value
-from .values import collection, is_true, number, player, truth
+from .values import (
+    NO_WORD,
+    Array,
+    Collection,
+    Member,
+    Scalar,
+    Thing,
+    Value,
+    collection,
+    is_true,
+    number,
+    player,
+    truth,
+)
 from .world import ONWARD_WAY
 
 _BASIC = ("me", "players", "others", "here", "steps")

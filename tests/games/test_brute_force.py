@@ -14,9 +14,8 @@ def book(text):
 def race(track, source, rules="", extra=""):
     verb = "draw" if "cards" in source else "roll"
     table = "decks" if "cards" in source else "dice"
-    return book(
-        f'[board]\ntrack = [0, {track}]\n{extra}\n[{table}.it]\n{source}\n[turn]\ndo = "move({verb}(it))"\n[rules]\n{rules}'
-    )
+    board = f"[board]\ntrack = [0, {track}]\n{extra}"
+    return book(f'{board}\n[{table}.it]\n{source}\n[turn]\ndo = "move({verb}(it))"\n[rules]\n{rules}')
 
 
 LADDERS = "1=38, 4=14, 9=31, 21=42, 28=84, 36=44, 51=67, 71=91, 80=100"

@@ -21,15 +21,19 @@ class Landing(NamedTuple):
 
 
 class Walk(NamedTuple):
+    """`heading` is onward, back or any. `target` is a space to head for. `earlier` is `steps` before the move."""
+
     landing: Landing
-    in_space: bool
     origin: object
-    steps: int
+    earlier: int
     left: int
-    way: object
+    heading: str
+    target: object
     stops: bool
     passes: bool
     came_from: object = None
+    has_bounced: bool = False
+    has_turned: bool = False
 
 
 class Moves(Things):
@@ -39,20 +43,17 @@ class Moves(Things):
         seat, n = who or place.me, number(n)
         cause = "chain" if place.in_space else "backward" if n < 0 else None
         landing = Landing(cause, place.rules, act, wins, bumps)
-        way = "back" if n < 0 else single(way)
-        walk = Walk(landing, place.in_space, self.state["at", seat], n, abs(n), way, stops, passes)
+        heading = "back" if n < 0 else "onward" if way == "onward" or self.book.is_track else "any"
+        origin, earlier = self.state["at", seat], self.scratch.get(("steps", seat), 0)
+        walk = Walk(landing, origin, earlier, abs(n), heading, single(way), stops, passes)
         if n and not (self.book.is_track and self._will_be_refused(seat, walk)):
             self.scratch["steps", seat] = n
-            if not place.in_space:
-                self.scratch.pop(("was_bumped", seat), None)
             self._look_ahead(seat, walk)
 
     def verb_go_to(self, place, space, who=None, act=True, wins=True, bumps=True):
         if single(space) not in self.book.spaces:
             return self.halt()
         seat = who or place.me
-        if not place.in_space:
-            self.scratch.pop(("was_bumped", seat), None)
         return self.land(
             seat, single(space), Landing("chain" if place.in_space else None, place.rules, act, wins, bumps)
         )
@@ -62,8 +63,6 @@ class Moves(Things):
         targets = {place.me: self.state["at", other], other: self.state["at", place.me]}
         for seat, space in targets.items():
             self._put(seat, space, wins=False)
-            if not place.in_space:
-                self.scratch.pop(("was_bumped", seat), None)
         for seat in targets:
             self._try_to_win(seat, wins)
         for seat in reversed(targets):
@@ -77,7 +76,7 @@ class Moves(Things):
 
     def _will_be_refused(self, seat, walk):
         """Walks a track in thought, with nothing acting on the way."""
-        space, direction = walk.origin, 1 if walk.steps > 0 else -1
+        space, direction = walk.origin, 1 if walk.heading == "onward" else -1
         for _ in range(walk.left):
             if direction > 0 and space == self.book.goal:
                 reading = self.reading(self._question_at_the_end(seat, walk), walk.landing.rules)
@@ -97,24 +96,27 @@ class Moves(Things):
     def _next_spaces(self, seat, walk):
         book, space = self.book, self.state["at", seat]
         if book.is_track:
-            return [near for near in [space - 1 if walk.way == "back" else space + 1] if near in book.spaces]
-        allowed = {"back": book.back, "onward": book.onward}.get(walk.way, book.exits)[space]
+            return [
+                near for near in [space - 1 if walk.heading == "back" else space + 1] if near in book.spaces
+            ]
+        allowed = {"back": book.back, "onward": book.onward}.get(walk.heading, book.exits)[space]
         if walk.came_from in allowed and self.reading("u_turn", walk.landing.rules) == "no":
             allowed = [near for near in allowed if near != walk.came_from]
-        if walk.way in book.spaces:
-            far, distance = len(book.spaces), book.distances_to(walk.way)
+        if walk.target in book.spaces:
+            far, distance = len(book.spaces), book.distances_to(walk.target)
             return [near for near in allowed if distance.get(near, far) < distance.get(space, far)] or allowed
         return allowed
 
     def _obstacle(self, seat, walk):
         """The reading that decides what a piece with steps left does here. None if it walks on."""
         book, space, rules = self.book, self.state["at", seat], walk.landing.rules
-        arriving = walk.way != "back" if book.is_track else walk.came_from is not None
+        under_way = walk.came_from is not None
+        arriving = walk.heading == "onward" if book.is_track else under_way and not walk.has_bounced
         if space == book.goal and arriving and self._question_at_the_end(seat, walk) == "overshoot":
             reading = self.reading("overshoot", rules)
             if reading != "walk_on":
                 return reading
-        if space == book.start and walk.way == "back":
+        if space == book.start and walk.heading == "back":
             return self.reading("before_start", rules)
         return None if self._next_spaces(seat, walk) else self.reading("dead_end", rules)
 
@@ -124,12 +126,14 @@ class Moves(Things):
         obstacle = "stop" if stopped else self._obstacle(seat, walk)
         turning = obstacle in ("bounce", "turn_round")
         if obstacle == "stay":
-            self.state["at", seat] = walk.origin
-        elif obstacle in ("stop", "win") or (turning and not under_way and not self.book.is_track):
+            self.state["at", seat], self.scratch["steps", seat] = walk.origin, walk.earlier
+        elif obstacle in ("stop", "win") or (turning and walk.has_turned and not under_way):
             self.land(seat, space, walk.landing)
             self.spare_steps = self.status == "ended" and walk.left > 0
         else:
-            self.later("travel", seat, walk, turning)
+            self.later(
+                "travel", seat, walk._replace(has_bounced=walk.has_bounced or obstacle == "bounce"), turning
+            )
             if under_way and walk.passes and space in self.book.passing and space in self.book.effect:
                 self.perform(self.book.effect[space], self._place(seat, space))
 
@@ -137,10 +141,12 @@ class Moves(Things):
         if not turning:
             return self.choice("way", seat, self._next_spaces(seat, walk), "step", seat, walk)
         self.scratch["steps", seat] = -self.scratch["steps", seat]
-        if self.book.is_track:
-            return self.step(seat, walk._replace(way="back"), self.book.goal - 1)
-        way = {"back": "onward", "onward": "back"}.get(walk.way, walk.way)
-        return self.step(seat, walk._replace(way=way), walk.came_from)
+        retraces = walk.came_from in self.book.exits[self.state["at", seat]]  # not so on a one-way path
+        heading = {"back": "onward", "onward": "back", "any": "any" if retraces else "back"}[walk.heading]
+        walk = walk._replace(heading=heading, has_turned=True)
+        return (
+            self._look_ahead(seat, walk) if walk.came_from is None else self.step(seat, walk, walk.came_from)
+        )
 
     def step(self, seat, walk, space):
         walk = walk._replace(left=walk.left - 1, came_from=self.state["at", seat])
@@ -173,6 +179,8 @@ class Moves(Things):
 
     def enter(self, seat, landing):
         space = self.state["at", seat]
+        if landing.cause != "chain":
+            self.scratch["was_bumped", seat] = landing.cause == "bumped"
         self.later("rest", seat, landing)
         if self._acts(space, landing):
             self.later("act", seat)
@@ -220,7 +228,7 @@ class Moves(Things):
         other = min(self._company(seat), key=lambda near: (near in unsettled, near))
         match self._occupied(space):
             case "bump" if space != book.start:
-                self.scratch |= {("steps", other): -1, ("was_bumped", other): True}
+                self.scratch["steps", other] = -1
                 self.land(other, book.behind(space), Landing("bumped"))
             case "send_home":
                 self._put(other, book.start)

@@ -1,0 +1,107 @@
+"""The claims of a game, and what each asks. Light to import."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ...model.errors import BadInput, Problem, suggest
+from ...model.game import Expect, Game
+from ...model.language.clauses import UNLESS_SHARING_IS_THE_RULE
+from ...model.language.usage import usage_of
+from ...model.standard import BUILT_IN_CLAIMS
+from ...model.system import System
+from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, NO_FINISH, Aim
+
+if TYPE_CHECKING:
+    from ..solver.targets import Target
+
+# The reading under which a built-in claim is not made, unless it is named.
+_NOT_MADE_UNDER = {"no_shared_spaces": ("occupied", "share"), "exact_finish": ("overshoot", "win")}
+
+_OF_EVERY_GAME = {
+    "turn_ends": ENDLESS_TURN,
+    "can_finish": NO_FINISH,
+    "never_stuck": Aim("status", "stuck"),
+    "in_range": Aim("status", "halted"),
+    "every_game_ends": ENDLESS_GAME,
+}
+
+
+@dataclass(frozen=True)
+class Claim:
+    """It holds if each of its aims is met by some game, where it `reaches`; and otherwise if none is."""
+
+    id: str
+    says: str
+    line: int
+    expect: Expect
+    aims: tuple[Aim, ...]
+    reaches: bool
+
+
+def claim_ids(game: Game, named: bool = False) -> tuple[str, ...]:
+    """The claims made under the default readings or, with `named`, all that can be asked for by name."""
+    board = game.board.layout if game.board else None
+    made = {
+        "no_shared_spaces": board is not None,
+        "exact_finish": board is not None and board.goal is not None and "move" in usage_of(game).verbs,
+        "items_conserved": bool(game.items or game.decks),
+        "spaces_reachable": board is not None,
+    }
+    for claim, (question, reading) in _NOT_MADE_UNDER.items():
+        made[claim] = made[claim] and (named or game.defaults[question] != reading)
+    own = (claim.id for claim in game.claims.values() if claim.always or claim.reachable)
+    return (*(claim for claim in BUILT_IN_CLAIMS if made.get(claim, True)), *own)
+
+
+def claims_of(game: Game, players: int, ids: Sequence[str], named: bool) -> tuple[Claim, ...]:
+    """The claims with these ids, in the game's order. With no ids, all that are made."""
+    known = claim_ids(game, named and bool(ids))
+    if missing := [name for name in ids if name not in known]:
+        raise BadInput(
+            *(
+                Problem("unknown-name", f"'{name}' is no claim of this game", suggest(name, known), game.file)
+                for name in missing
+            )
+        )
+    return tuple(_claim(game, players, name, named and bool(ids)) for name in known if name in ids or not ids)
+
+
+def target_of(game: Game, system: System, claim_id: str, named: bool = False) -> "Target | None":
+    """What the solver must show, to prove the claim or to refute a `reachable` one."""
+    from .targets import target_against
+
+    if claim_id not in claim_ids(game, named) or claim_id == "spaces_reachable":
+        return None
+    return target_against(_aims(game, claim_id, named)[0], system)
+
+
+def _claim(game: Game, players: int, name: str, named: bool) -> Claim:
+    table, built_in = game.claims.get(name), BUILT_IN_CLAIMS.get(name)
+    expect: Expect = built_in.expect if built_in else "holds"
+    if table and (code := table.always or table.reachable):
+        says = table.says or f"{'Always' if table.always else 'In some game'}: {' '.join(code.text.split())}"
+    else:
+        says = BUILT_IN_CLAIMS[name].says
+    return Claim(
+        id=name,
+        says=says,
+        line=table.line if table else 0,
+        expect=table.expect.get(players, expect) if table else expect,
+        aims=_aims(game, name, named),
+        reaches=name == "spaces_reachable" or bool(table and table.reachable),
+    )
+
+
+def _aims(game: Game, name: str, named: bool) -> tuple[Aim, ...]:
+    excuse = None if named else _NOT_MADE_UNDER.get(name)
+    if name in _OF_EVERY_GAME:
+        return (_OF_EVERY_GAME[name],)
+    if name == "spaces_reachable" and game.board:
+        board = game.board.layout
+        return tuple(Aim("land", space) for space in board.spaces if space != board.start)
+    if name == "exact_finish":
+        return (Aim("spare_steps", excuse=excuse),)
+    if name == "no_shared_spaces" and not named:
+        return (Aim("fails", UNLESS_SHARING_IS_THE_RULE, excuse=excuse),)
+    return (Aim("holds" if name in game.claims and game.claims[name].reachable else "fails", name),)

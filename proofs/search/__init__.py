@@ -1,0 +1,1 @@
+"""Looks for real games that show something, and decides what can be shown where all states fit."""

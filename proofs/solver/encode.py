@@ -1,0 +1,211 @@
+"""A system as formulas. Play is cut at the boundary and at loop heads, and each block has no cycle."""
+
+import heapq
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from ...model.system import Assign, Branch, End, Fault, Pick, System
+from ...model.terms import Const, Free, Load, Lookup, Term
+from .formula import Formula, Formulas
+
+SET_UP = -1  # the cut before step 0, where the state is the initial one
+Cells = Mapping[str, tuple[Formula, ...]]
+
+
+@dataclass(frozen=True)
+class Point:
+    """A state, and the condition under which play gets there. Scratch that is not listed is 0."""
+
+    reached: Formula
+    cells: Cells
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A pick: each option's value and whether it is open, and the value that is taken."""
+
+    options: tuple[tuple[Formula, Formula], ...]
+    taken: Formula
+
+
+@dataclass
+class Block:
+    """All the ways from one cut to the next ones. `visits` has each step that is no assignment or branch."""
+
+    before: Cells
+    arrivals: dict[int, Point] = field(default_factory=dict)
+    visits: dict[int, Point] = field(default_factory=dict)
+    offers: dict[int, Offer] = field(default_factory=dict)
+
+
+class Encoding:
+    def __init__(self, system: System) -> None:
+        self.system, self.formulas = system, Formulas()
+        self.cuts = (SET_UP, *sorted({system.boundary, *system.loop_heads}))
+        self._stops = frozenset({*self.cuts, system.end})
+        self._blocks: dict[int, Block] = {}
+        self._lasting = [name for name, variable in system.variables.items() if variable.role != "scratch"]
+        self._order = {name: place for place, name in enumerate(system.variables)}
+
+    def block(self, cut: int) -> Block:
+        """From any state at that cut."""
+        if cut not in self._blocks:
+            self._blocks[cut] = self.run(cut, Point(1, self.any_state(cut)))
+        return self._blocks[cut]
+
+    def names_at(self, step: int) -> list[str]:
+        scratch = () if step == SET_UP else self.system.live[step]
+        return [*self._lasting, *sorted(scratch, key=self._order.__getitem__)]
+
+    def any_state(self, cut: int) -> Cells:
+        cells = {}
+        for variable in map(self.system.variables.__getitem__, self.names_at(cut)):
+            if cut == SET_UP and variable.role != "reading":
+                cells[variable.name] = tuple[Formula, ...](variable.start)
+            else:
+                names = (f"{variable.name} {cell}" for cell in range(variable.size))
+                cells[variable.name] = tuple(
+                    self.formulas.unknown(n, variable.low, variable.high) for n in names
+                )
+        return cells
+
+    def run(self, cut: int, start: Point, inputs: Mapping[int, Formula] | None = None) -> Block:
+        """`inputs` gives the value taken at some of the picks; the rest are unknown."""
+        steps, block = self.system.steps, Block(start.cells)
+        waiting: dict[int, list[Point]] = {}
+        arriving: dict[int, list[Point]] = {}
+        queue: list[int] = []
+
+        def go(to: int, reached: Formula, cells: Cells) -> None:
+            if reached != 0:
+                if to not in self._stops and to not in waiting:
+                    heapq.heappush(queue, to)
+                (arriving if to in self._stops else waiting).setdefault(to, []).append(Point(reached, cells))
+
+        if cut == SET_UP:
+            go(0, start.reached, start.cells)
+        else:
+            waiting[cut], queue = [start], [cut]
+        while queue:
+            step = steps[number := heapq.heappop(queue)]
+            point = self.merge(waiting.pop(number), number)
+            if isinstance(step, Assign):
+                go(
+                    step.next,
+                    point.reached,
+                    {**point.cells, step.target.variable: self._stored(step, point.cells)},
+                )
+            elif isinstance(step, Branch):
+                test = self.value(step.condition, point.cells)
+                go(step.then, self.formulas.all_of((point.reached, test)), point.cells)
+                go(
+                    step.otherwise,
+                    self.formulas.all_of((point.reached, self.formulas.negate(test))),
+                    point.cells,
+                )
+            else:
+                block.visits[number] = point
+                if isinstance(step, Pick):
+                    offer = block.offers[number] = self._offer(step, point.cells, (inputs or {}).get(number))
+                    legal = self.formulas.all_of((point.reached, self._is_legal(offer)))
+                    go(step.next, legal, {**point.cells, step.target: (offer.taken,)})
+                elif not isinstance(step, End | Fault):
+                    go(step.next, point.reached, point.cells)
+        block.arrivals = {to: self.merge(arriving[to], to, prune=True) for to in sorted(arriving)}
+        return block
+
+    def merge(self, points: list[Point], step: int, prune: bool = False) -> Point:
+        """At most one of the points is reached. Pruning drops the scratch that is dead there."""
+        if len(points) == 1 and not prune:
+            return points[0]
+        cells = {}
+        for name in self.names_at(step):
+            versions = [self._cells(name, point.cells) for point in points]
+            cells[name] = versions[0]
+            if any(version is not versions[0] for version in versions):
+                cells[name] = tuple(self._whichever(points, values) for values in zip(*versions, strict=True))
+        return Point(self.formulas.any_of(point.reached for point in points), cells)
+
+    def value(self, term: Term, cells: Cells, free: dict[Free, Formula] | None = None) -> Formula:
+        free = {} if free is None else free
+        if isinstance(term, Const):
+            return term.value
+        if isinstance(term, Free):
+            return free.setdefault(term, self.formulas.unknown("free", term.low, term.high))
+        if isinstance(term, Lookup):
+            return self.formulas.entry(self.system.tables[term.table], self.value(term.index, cells, free))
+        if isinstance(term, Load):
+            array = self._cells(term.variable, cells)
+            *others, (_, result) = ((test, array[cell]) for cell, test in self._addresses(term, cells, free))
+            for test, content in reversed(others):
+                result = self.formulas.ite(test, content, result)
+            return result
+        return self.formulas.apply(term.operator, [self.value(part, cells, free) for part in term.arguments])
+
+    def all_hold(self, terms: Iterable[Term], cells: Cells) -> Formula:
+        return self.formulas.all_of(self.value(term, cells) for term in terms)
+
+    def _cells(self, name: str, cells: Cells) -> tuple[Formula, ...]:
+        return cells.get(name) or self.system.variables[name].start
+
+    def _whichever(self, points: list[Point], values: tuple[Formula, ...]) -> Formula:
+        ways: dict[Formula, list[Formula]] = {}
+        for point, value in zip(points, values, strict=True):
+            ways.setdefault(value, []).append(point.reached)
+        result = max(ways, key=lambda value: len(ways[value]))
+        del ways[result]
+        for value, reached in ways.items():
+            result = self.formulas.ite(self.formulas.any_of(reached), value, result)
+        return result
+
+    def _addresses(self, cell: Load, cells: Cells, free: dict[Free, Formula]) -> list[tuple[int, Formula]]:
+        """Each slot that the indices can name, with the condition under which they do."""
+        addresses: list[tuple[int, Formula]] = [(0, 1)]
+        for term, extent in zip(cell.index, self.system.variables[cell.variable].shape, strict=True):
+            index = self.value(term, cells, free)
+            places = [index] if isinstance(index, int) and 0 <= index < extent else range(extent)
+            tests = [(place, test) for place in places if (test := self.formulas.eq(index, place)) != 0]
+            addresses = [
+                (first * extent + place, self.formulas.all_of((outer, test)))
+                for first, outer in addresses
+                for place, test in tests
+            ]
+        return addresses or [(0, 0)]
+
+    def _stored(self, step: Assign, cells: Cells) -> tuple[Formula, ...]:
+        variable, free = self.system.variables[step.target.variable], dict[Free, Formula]()
+        array = list(self._cells(variable.name, cells))
+        addresses = self._addresses(step.target, cells, free)
+        is_update = len(addresses) > 1 and step.target in getattr(step.value, "arguments", ())
+        value = None if is_update else self.value(step.value, cells, free)
+        for cell, test in addresses:
+            # `x[i] += 1` is worked out cell by cell: that spares the solver a look-up in every sum.
+            new = self._updated(step, array[cell], cells, free) if value is None else value
+            array[cell] = self.formulas.ite(
+                test, self.formulas.narrow(new, variable.low, variable.high), array[cell]
+            )
+        return tuple(array)
+
+    def _updated(self, step: Assign, old: Formula, cells: Cells, free: dict[Free, Formula]) -> Formula:
+        operator, parts = getattr(step.value, "operator"), getattr(step.value, "arguments")  # noqa: B009
+        return self.formulas.apply(
+            operator, [old if p == step.target else self.value(p, cells, free) for p in parts]
+        )
+
+    def _offer(self, step: Pick, cells: Cells, taken: Formula | None) -> Offer:
+        free: dict[Free, Formula] = {}
+        options = tuple(
+            (
+                self.value(option.value, cells, free),
+                self.formulas.lt(0, self.value(option.weight, cells, free)),
+            )
+            for option in step.options
+        )
+        target = self.system.variables[step.target]
+        return Offer(
+            options, self.formulas.unknown(step.name, target.low, target.high) if taken is None else taken
+        )
+
+    def _is_legal(self, offer: Offer) -> Formula:
+        matches = ((self.formulas.eq(offer.taken, value), is_open) for value, is_open in offer.options)
+        return self.formulas.any_of(map(self.formulas.all_of, matches))
