@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ..errors import suggest
 from ..game import Counter, SpaceGroup
@@ -301,5 +301,6 @@ def loosened(value: Value, scope: Scope) -> Value:
     return replace(value, exact=False)
 
 
-def calls_in(node: ast.AST) -> list[str]:
-    return [name for part in ast.walk(node) if (name := called_name(part))]
+@lru_cache(maxsize=4096)
+def calls_in(node: ast.AST) -> tuple[str, ...]:
+    return tuple(name for part in ast.walk(node) if (name := called_name(part)))

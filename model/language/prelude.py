@@ -2,7 +2,7 @@
 
 import ast
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 
@@ -13,10 +13,15 @@ class Prelude:
 
     def marked(self, name: str, mark: str) -> bool:
         """Marks are `verb` (a game may call it), `query` (a verb without effects) and `routine`."""
-        decorators = self.functions[name].decorator_list if name in self.functions else []
-        return any(isinstance(decorator, ast.Name) and decorator.id == mark for decorator in decorators)
+        return (name, mark) in self._marks
 
-    @property
+    @cached_property
+    def _marks(self) -> frozenset[tuple[str, str]]:
+        return frozenset(
+            (name, ast.unparse(mark)) for name, node in self.functions.items() for mark in node.decorator_list
+        )
+
+    @cached_property
     def public(self) -> list[str]:
         return [name for name in self.functions if self.marked(name, "verb") or self.marked(name, "query")]
 

@@ -32,7 +32,7 @@ def ranges_at(steps: list[Step], bounds: Bounds, live: Liveness) -> list[Ranges 
             if ways_in[to] > 1 or to == 0:
                 visits[to] += to <= number
                 widen = to in loops and to <= number and visits[to] > _VISITS_BEFORE_WIDENING
-                arriving = _joined(known[to], arriving, live.at(to) | {TURN}, widen)
+                arriving = _joined(known[to], arriving, live.at(to), widen)
             if arriving != known[to]:
                 known[to] = arriving
                 if to not in queued:
@@ -71,15 +71,17 @@ def _leaving(step: Step, known: Ranges, bounds: Bounds) -> Iterator[tuple[int, R
 
 def _joined(old: Ranges | None, new: Ranges, names: frozenset[str], widen: bool) -> Ranges:
     if old is None:
-        return {name: new.get(name, ZERO) for name in names}
-    joined = {name: hull(old[name], new.get(name, ZERO)) for name in names}
-    return {name: _widened(old[name], joined[name]) for name in names} if widen else joined
+        return {name: new.get(name, ZERO) for name in (*names, TURN)}
+    joined = old.copy()
+    for name, before in old.items():
+        if (arriving := new.get(name, ZERO)) != before:
+            joined[name] = _widened(before, hull(before, arriving)) if widen else hull(before, arriving)
+    return joined
 
 
 def _widened(old: Interval, new: Interval) -> Interval:
-    return -_next_stop(-new[0]) if new[0] < old[0] else old[0], _next_stop(new[1]) if new[1] > old[
-        1
-    ] else old[1]
+    low = -_next_stop(-new[0]) if new[0] < old[0] else old[0]
+    return low, _next_stop(new[1]) if new[1] > old[1] else old[1]
 
 
 def _next_stop(value: int) -> int:

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache, reduce
+from itertools import compress
+from operator import or_
 
 from ..system import Assign, Boundary, Branch, End, Fault, Pick, Step, successors, terms_of
-from ..terms import TRUE, Const, substitute, variables_in
+from ..terms import TRUE, Const, Term, substitute, variables_in
 
 Steps = Mapping[int, Step]
+
+_variables_of = lru_cache(maxsize=8192)(variables_in)  # each pass asks about the same terms
 
 
 def skip_to(target: int) -> Step:
@@ -65,6 +70,8 @@ def with_shortcuts(steps: list[Step]) -> Steps:
 def retarget(step: Step, change: Callable[[int], int]) -> Step:
     if isinstance(step, Branch):
         return Branch(step.condition, change(step.then), change(step.otherwise))
+    if isinstance(step, Assign):  # the commonest step, and `replace` is slow
+        return Assign(step.target, step.value, change(step.next))
     return step if isinstance(step, End | Fault) else replace(step, next=change(step.next))
 
 
@@ -76,7 +83,7 @@ class Liveness:
         self._names = list(self._bits)
         self._sets: dict[int, frozenset[str]] = {}
         self._steps, self._live = steps, [0] * len(steps)
-        reads = [sum(self._bits.get(name, 0) for name in variables_in(*terms_of(step))) for step in steps]
+        reads = [reduce(or_, map(self._read_by, terms_of(step)), 0) for step in steps]
         changed = True
         while changed:
             changed = False
@@ -86,8 +93,7 @@ class Liveness:
 
     def at(self, number: int) -> frozenset[str]:
         if (mask := self._live[number]) not in self._sets:
-            places = (place for place, bit in enumerate(reversed(bin(mask))) if bit == "1")
-            self._sets[mask] = frozenset(self._names[place] for place in places)
+            self._sets[mask] = frozenset(compress(self._names, map("1".__eq__, reversed(bin(mask)))))
         return self._sets[mask]
 
     def is_idle(self, number: int) -> bool:
@@ -96,6 +102,9 @@ class Liveness:
         if not isinstance(step, Assign) or step.target.variable not in self._bits:
             return False
         return not self._live[step.next] & self._bits[step.target.variable]
+
+    def _read_by(self, term: Term) -> int:
+        return sum(self._bits.get(name, 0) for name in _variables_of(term))
 
     def _before(self, number: int, reads: int) -> int:
         step, after = self._steps[number], 0
