@@ -1,7 +1,5 @@
 """Storm reads the PRISM export, and reaches the same odds."""
 
-import importlib
-import os
 from pathlib import Path
 
 import pytest
@@ -10,6 +8,7 @@ from boardproof.model import load_game, parse_game
 from boardproof.proofs.jobs import Settings
 from boardproof.proofs.odds import odds
 from boardproof.reports.export.prism import game_as_prism
+from support.tools import need_module
 
 BUMPING = """
 name = "Bumps\\nendmodule"
@@ -64,19 +63,18 @@ if x == -7: nobody_wins()
 
 @pytest.fixture
 def storm(tmp_path):
-    if os.environ.get("BOARDPROOF_REQUIRE_ALL"):
-        importlib.import_module("stormpy")
-    stormpy = pytest.importorskip("stormpy", reason="needs stormpy, from the dev extra")
+    stormpy = need_module("stormpy")
 
     def answers(text, queries):
         path = tmp_path / "game.prism"
         path.write_text(text, "ascii")
         program = stormpy.parse_prism_program(str(path))
         properties = stormpy.parse_properties(";".join(queries), program)
-        options = stormpy.BuilderOptions([each.raw_formula for each in properties])
+        options = stormpy.BuilderOptions(properties, program)
         options.set_exploration_checks(True)  # every update stays in range, and probabilities sum to 1
-        model = stormpy.build_sparse_exact_model_with_options(program, options)
-        return [float(stormpy.model_checking(model, each).at(model.initial_states[0])) for each in properties]
+        model = stormpy.build_model[stormpy.Rational](program, options=options)
+        (start,) = model.initial_states
+        return [float(stormpy.model_checking(model, each).get_value(start)) for each in properties]
 
     return answers
 
