@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from ..errors import suggest
 from ..game import Action, Code, Source
-from ..terms import Term
+from ..terms import TRUE, Term
 from .expressions import calls_in, loosened
 from .scope import Exit, Scope
-from .statements import Statements, assignments_in
+from .statements import Statements
 from .syntax import DEEPEST_NESTING, CodeError, called_name, nodes_in, parse, parse_expression, shown
 from .values import (
     UNKNOWN,
@@ -28,6 +28,7 @@ from .values import (
 
 BUILT_INS = ("any", "all", "sum", "min", "max", "abs", "len", "range")
 _NEED_A_BOARD = ("move", "go_to", "swap")
+Sequel = Callable[[Scope], Value]
 
 
 class Calls(Statements):
@@ -253,7 +254,7 @@ class Calls(Statements):
         inner.names = {name: loosened(value, inner) for name, value in given.items()}
         if scope.timeless:
             try:
-                return self._as_one_term(parse(action.do.text), inner)
+                return self._as_one_term(parse(action.do.text), inner, lambda _: number(0), None)
             except CodeError as error:
                 self.report(error, inner)
                 return UNKNOWN
@@ -263,25 +264,50 @@ class Calls(Statements):
         }
         return self.run(action.do, action.path, inner, result=wanted)
 
-    def _as_one_term(self, statements: Sequence[ast.stmt], scope: Scope) -> Value:
-        """The result of an action that a claim calls."""
+    def _as_one_term(
+        self, statements: Sequence[ast.stmt], scope: Scope, then: Sequel, loop: tuple[Sequel, Sequel] | None
+    ) -> Value:
+        """The result of an action that a claim calls. `loop` has what follows `continue` and `break`."""
         if not statements:
-            return number(0)
-        node, rest = statements[0], statements[1:]
-        if isinstance(node, ast.Return):
-            return loosened(self.as_scalar(node.value, scope), scope) if node.value else number(0)
-        if isinstance(node, ast.If):
-            yes, no = [*node.body, *rest], [*node.orelse, *rest]
-            test = self.as_condition(node.test, scope)
-            return self.select(
-                test, lambda: self._as_one_term(yes, scope), lambda: self._as_one_term(no, scope), scope
-            )
-        assigned = list(assignments_in((node,)))
-        if isinstance(node, ast.Assign) and len(assigned) == 1 and not self.find(assigned[0], "counter"):
-            value = loosened(self.expression(node.value, scope), scope)
-            return self._as_one_term(rest, replace(scope, names={**scope.names, assigned[0]: value}))
+            return then(scope)
+        node = statements[0]
+
+        def rest(scope: Scope) -> Value:
+            return self._as_one_term(statements[1:], scope, then, loop)
+
+        def given(name: str, value: Value, scope: Scope) -> Scope:
+            return replace(scope, names={**scope.names, name: loosened(value, scope)})
+
+        match node:
+            case ast.Return(value):
+                return loosened(self.expression(value, scope), scope) if value else number(0)
+            case ast.If(test, body, otherwise):
+                yes, no = (partial(self._as_one_term, side, scope, rest, loop) for side in (body, otherwise))
+                return self.select(self.as_condition(test, scope), yes, no, scope)
+            case ast.For(ast.Name(name), among, body):
+
+                def rounds(members: tuple[Member, ...], scope: Scope) -> Value:
+                    if not members:
+                        return rest(scope)
+                    later, inner = partial(rounds, members[1:]), given(name, members[0].value, scope)
+                    this = partial(self._as_one_term, body, inner, later, (later, rest))
+                    if members[0].present == TRUE:
+                        return this()
+                    return self.select(members[0].present, this, partial(later, scope), scope)
+
+                return rounds(self.as_collection(among, scope).members, scope)
+            case ast.Break() | ast.Continue() if loop:
+                return loop[isinstance(node, ast.Break)](scope)
+            case ast.Assign([ast.Name(name)], value) if not self.find(name, "counter"):
+                return rest(given(name, self.expression(value, scope), scope))
+            case ast.AugAssign(ast.Name(name) as target, operator, value) if not self.find(name, "counter"):
+                sides = self.as_number(target, scope), self.as_number(value, scope)
+                return rest(given(name, self.arithmetic(operator, *sides, scope), scope))
+            case ast.Pass():
+                return rest(scope)
         message = f"'{shown(node)}' cannot be used by a claim"
-        raise CodeError("code-effect", message, "keep to if, return and assignments to locals", node.lineno)
+        fix = "keep to if, for, return and assignments to locals"
+        raise CodeError("code-effect", message, fix, node.lineno)
 
 
 @cache

@@ -57,7 +57,7 @@ def _own(compiler: Intrinsics, claim: ClaimTable, code: Code) -> tuple[Clause, .
 
 
 def _premise(node: ast.expr) -> ast.expr | None:
-    """What must occur for a clause to say anything: `P` in `not P or Q`, or a member of what `all` runs over."""
+    """What must occur for a clause to say anything: `P` in `not P or Q`, or a member for `all` to test."""
     if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or):
         parts = [_opposite(part) for part in node.values[:-1]]
         return parts[0] if len(parts) == 1 else ast.BoolOp(ast.And(), parts)

@@ -156,6 +156,9 @@ class Expressions(Names):
         nodes = [node.left, *node.comparators]
         if not scope.in_prelude:
             nodes = self._checked_words(node, nodes, scope)
+        if any(self.has_effects(late, scope) for late in nodes[2:]):
+            message = f"'{shown(node)}' has effects that would depend on its first comparison"
+            raise CodeError("code-unsupported", message, "join two comparisons with 'and'")
         wants_list = [False, *(isinstance(operator, ast.In | ast.NotIn) for operator in node.ops)]
         values = self.in_order(
             nodes,
@@ -166,6 +169,12 @@ class Expressions(Names):
         return truth(all_of(links))
 
     def _compare(self, operator: ast.cmpop, nodes: list[ast.expr], left: Value, right: Value) -> Term:
+        if (
+            isinstance(left, Collection)
+            and isinstance(operator, ast.Eq | ast.NotEq)
+            and shown(nodes[1]) == "[]"
+        ):
+            return is_true(left) if isinstance(operator, ast.NotEq) else negate(is_true(left))
         a = self.scalar(left, nodes[0])
         if isinstance(operator, ast.In | ast.NotIn):
             inside = self._contains(right, a, nodes[1])

@@ -75,7 +75,7 @@ class Names(Context):
     def name(self, name: str, scope: Scope, prefer: str = "") -> Value:
         bound = scope.names.get(name)
         if isinstance(bound, Local):
-            if bound.known:
+            if bound.known or bound.lists:
                 return bound.read(exact=scope.in_prelude and not scope.in_while)
         elif bound is not None:
             return bound

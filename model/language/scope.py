@@ -3,19 +3,40 @@
 from dataclasses import dataclass, field, replace
 
 from ..game import Code, LocalRules
-from ..terms import FALSE, Load, Term
-from .values import NO_WORD, Scalar, Value
+from ..terms import FALSE, Const, Load, Term, all_of, eq
+from .values import NO_WORD, Collection, Member, Scalar, Value
 
 
 @dataclass
 class Local:
-    """A name that is assigned while play runs. `known` is what it has been given so far."""
+    """A name that is assigned while play runs. `known` is what it has been given so far.
+
+    A name for lists keeps every list that it has been given, and `number` counts from 1 which one it holds.
+    """
 
     number: Load | None
     word: Load | None
     known: Scalar | None = None
+    lists: list[Collection] = field(default_factory=list)
+    holds_the_last: bool = False
+    sources: set[object] = field(default_factory=set)  # the code that may give it one more, even in a `while`
+    is_read: bool = False
 
-    def read(self, exact: bool) -> Scalar:
+    def read(self, exact: bool) -> Scalar | Collection:
+        self.is_read = True
+        if not self.holds_the_last:
+            self.sources.clear()
+        if len(self.lists) == 1 or (self.lists and self.holds_the_last):
+            return self.lists[-1]
+        if self.lists:
+            assert self.number
+            return Collection(
+                tuple(
+                    Member(member.value, all_of([eq(self.number, Const(which)), member.present]))
+                    for which, held in enumerate(self.lists, 1)
+                    for member in held.members
+                )
+            )
         assert self.known
         return replace(
             self.known,

@@ -54,6 +54,10 @@ class Statements(Expressions):
             except CodeError as error:
                 self.report(error, scope)
                 self._excuse_assignments(statement, scope)
+        if not scope.in_prelude:
+            for name in assignments_in(tuple(statements)):
+                if isinstance(local := scope.names.get(name), Local):
+                    local.holds_the_last = False  # play may have gone round this block
         return False
 
     def _returns_nothing(self, statement: ast.stmt, scope: Scope) -> bool:
@@ -107,7 +111,8 @@ class Statements(Expressions):
     def _return(self, node: ast.Return, scope: Scope) -> None:
         assert scope.exit
         if node.value and scope.exit.result:
-            self.write(scope.exit.result, self.as_scalar(node.value, scope))
+            self._hold(scope.exit.result, self.expression(node.value, scope), node.value, scope)
+            scope.exit.result.holds_the_last = False
         elif isinstance(node.value, ast.Call) and not scope.in_prelude:
             self.call(node.value, scope, last=scope.last, wanted=False)
         elif node.value and not scope.in_prelude:
@@ -187,6 +192,13 @@ class Statements(Expressions):
             self._assign_in_prelude(target, value, source, scope)
         elif isinstance(target, ast.Name) and target.id in scope.reassigned:
             self._assign_name(target.id, value, source, scope)
+        elif isinstance(target, ast.Tuple | ast.List):
+            members = self.keep(self.members(value, source), "value", scope).members
+            if [member.present for member in members] != [TRUE] * len(target.elts):
+                message = f"'{shown(source)}' does not give one value for each of '{shown(target)}'"
+                raise CodeError("code-type", message, "assign each on a line of its own")
+            for part, member in zip(target.elts, members, strict=True):
+                self._assign(part, member.value, source, scope)
         else:
             self._assign_counter(target, self.numeric(self.scalar(value, source), source), scope)
 
@@ -207,30 +219,33 @@ class Statements(Expressions):
             scope.names[target.id] = self.keep(value, target.id, scope)
 
     def _assign_name(self, name: str, value: Value, source: ast.expr, scope: Scope) -> None:
-        if found := self.find(name, "basic", "items", "kind", "source", "question"):
-            if found[1] == name:
-                fix = "move a piece with go_to()" if name == "here" else "give the local another name"
-                raise CodeError("code-type", f"'{name}' cannot be assigned", fix)
-        local = scope.names.get(name)
-        if isinstance(local, Local) and isinstance(value, Collection) and not local.known:
-            scope.names[name] = self._frozen(value, name, scope)
-        elif isinstance(local, Local):
-            value = self.scalar(value, source)
+        found = self.find(name, "basic", "items", "kind", "source", "question")
+        if not isinstance(local := scope.names.get(name), Local) or (found and found[1] == name):
+            fix = "move a piece with go_to()" if name == "here" else "give the local another name"
+            raise CodeError("code-type", f"'{name}' cannot be assigned", fix)
+        if isinstance(value, Scalar):
             limit = LARGEST_NUMBER**2
             self.require(
                 within(value.number, -limit, limit), f"{name} grows without bound", scope, our_limit=True
             )
-            self._assign_local(name, value, scope)
-        else:
-            raise CodeError(
-                "code-type", f"'{name}' holds a list, so it is assigned only once", "use another name"
-            )
+        self._hold(local, value, source, scope)
 
-    def _frozen(self, value: Collection, name: str, scope: Scope) -> Collection:
-        kept = self.keep(value, name, scope)
-        return Collection(
-            tuple(replace(member, value=loosened(member.value, scope)) for member in kept.members)
-        )
+    def _hold(self, local: Local, value: Value, source: ast.expr, scope: Scope) -> None:
+        if not isinstance(value, Collection) or (local.known and local.known.natures):
+            if local.lists:
+                raise self.mismatch(source, value, "a list")
+            self.write(local, self.scalar(value, source))
+            return
+        # Code that is already laid cannot learn of this list, though a `while` may lead back to it.
+        if scope.in_while and local.is_read and source not in local.sources:
+            message = f"'{shown(source)}' replaces a list that is already in use, inside a while loop"
+            raise CodeError("code-unsupported", message, "give it another name, or make it before each use")
+        members = self.keep(value, "member", scope).members
+        local.lists.append(Collection(tuple(replace(m, value=loosened(m.value, scope)) for m in members)))
+        local.sources.add(source)
+        local.holds_the_last = True
+        assert local.number
+        self.flow.assign(local.number, Const(len(local.lists)))
 
     def _assign_local(self, name: str, value: Scalar, scope: Scope) -> None:
         local = scope.names[name]
@@ -278,7 +293,7 @@ class Statements(Expressions):
     def _excuse_assignments(self, statement: ast.stmt, scope: Scope) -> None:
         """Code that was not compiled still gives its locals a value, or one mistake would make many."""
         for name in assignments_in((statement,)):
-            if isinstance(local := scope.names.get(name), Local) and not local.known:
+            if isinstance(local := scope.names.get(name), Local) and not (local.known or local.lists):
                 local.known = UNKNOWN
 
     def _check_for_misspelt_counters(self, statements: Sequence[ast.stmt], scope: Scope) -> None:
