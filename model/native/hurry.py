@@ -41,19 +41,19 @@ class _Hurried(Steps):
         self.jump(f"in{number}")
 
     def _draw(self, number: int, pick: Pick) -> None:
-        ends = ["0"]
-        for option in pick.options:
-            ends.append(self.emit(f"add i64 {ends[-1]}, {self.value(apply('max', option.weight, Const(0)))}"))
+        weights = [self.value(apply("max", option.weight, Const(0))) for option in pick.options]
+        ends = self._running_sums(weights or ["0"])
         self.branch(self.emit(f"icmp eq i64 {ends[-1]}, 0"), "stuck", f"draw{number}")
         self.label(f"draw{number}")
         self._count(PASSED)
         seat = "0" if pick.kind == "deck" else self.index(pick.who, self.system.players + 1)
         stream = self.emit(f"add i64 {seat}, {self.layout.first_stream(pick)}")
         streams = self.emit(f"load ptr, ptr {self.cell('%menu', STREAMS)}")
-        drawn, place = self.emit(f"call i64 @below(ptr {streams}, i64 {stream}, i64 {ends[-1]})"), "0"
-        for end in ends[1:-1]:
-            beyond = self.emit(f"zext i1 {self.emit(f'icmp uge i64 {drawn}, {end}')} to i64")
-            place = self.emit(f"add i64 {place}, {beyond}")
+        drawn = self.emit(f"call i64 @below(ptr {streams}, i64 {stream}, i64 {ends[-1]})")
+        beyond = [
+            self.emit(f"zext i1 {self.emit(f'icmp uge i64 {drawn}, {end}')} to i64") for end in ends[:-1]
+        ]
+        place = self._sum(beyond or ["0"])
         if all(option.value == Const(n) for n, option in enumerate(pick.options)):
             value = place
         else:
@@ -62,3 +62,17 @@ class _Hurried(Steps):
             value = self.load(self.cell(self.cell("%menu", OPTIONS), place))
         self.store(self.pointer(Load(pick.target)), value)
         self.jump(f"s{pick.next}")
+
+    # Both add by halves: each turn waits for these sums, and halves are worked out side by side.
+
+    def _sum(self, terms: list[str]) -> str:
+        half = len(terms) // 2
+        return (
+            self.emit(f"add i64 {self._sum(terms[:half])}, {self._sum(terms[half:])}") if half else terms[0]
+        )
+
+    def _running_sums(self, terms: list[str]) -> list[str]:
+        if not (half := len(terms) // 2):
+            return terms
+        first, second = self._running_sums(terms[:half]), self._running_sums(terms[half:])
+        return first + [self.emit(f"add i64 {first[-1]}, {end}") for end in second]

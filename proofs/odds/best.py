@@ -8,7 +8,7 @@ from ...model.native.kernels import Floats, Int32s
 from ...model.native.marks import BETWEEN, CHOICE, ENDED
 from ...model.system import WON
 from ..jobs import Settings
-from .chain import Chain
+from .chain import chain_of
 from .solve import solve
 
 # Of the largest value: a choice is changed only for a gain that the solver's error cannot explain.
@@ -32,7 +32,7 @@ def best_weights(graph: Graph, settings: Settings) -> Int32s | None:
     # A turn costs the chance that the game is then won, so the sum is the length of the games won.
     if choices.improve(-chances * (graph.status == BETWEEN), as_sure, settings) is None:
         return None
-    hurried = solve(Chain(graph, choices.weights), wins, False, _TOLERANCE, settings).values[0]
+    hurried = solve(chain_of(graph, choices.weights), wins, False, _TOLERANCE, settings).values[0]
     return choices.weights if hurried >= chances[0] - _GAIN else surest
 
 
@@ -50,7 +50,7 @@ class _Choices:
     def improve(self, gains: Floats, allowed: NDArray[np.bool_], settings: Settings) -> Floats | None:
         """Policy iteration. Only a strict gain changes a choice, so play never starts going in circles."""
         for _ in range(_MOST_ROUNDS):
-            found = solve(Chain(self.graph, self.weights), gains, False, _TOLERANCE, settings)
+            found = solve(chain_of(self.graph, self.weights), gains, False, _TOLERANCE, settings)
             scale = max(1.0, float(np.abs(found.values).max()))
             if not found.residual <= _MOST_RESIDUAL * scale:
                 return None

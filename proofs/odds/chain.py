@@ -21,19 +21,18 @@ class Chain(Record):
     weights: Int32s
     shares: Floats
 
-    def __init__(self, graph: Graph, weights: Int32s | None = None) -> None:
-        self.size, self.status, self.offsets, self.targets = (
-            graph.size,
-            graph.status,
-            graph.offsets,
-            graph.targets,
-        )
-        self.weights, self.shares = graph.weights if weights is None else weights, np.zeros(graph.size)
-        escapes = ((graph.status > BETWEEN) & (graph.status != ENDLESS)).astype(np.int8)
+    def __init__(self, status: Int8s, offsets: Int32s, targets: Int32s, weights: Int32s) -> None:
+        self.status, self.offsets, self.targets, self.weights = status, offsets, targets, weights
+        self.size, self.shares = len(status), np.zeros(len(status))
+        escapes = ((status > BETWEEN) & (status != ENDLESS)).astype(np.int8)
         backwards = True
         while _spread_escapes(self, escapes, backwards):
             backwards = not backwards
         self.trapped = escapes == 0
+
+
+def chain_of(graph: Graph, weights: Int32s) -> Chain:
+    return Chain(graph.status, graph.offsets, graph.targets, weights)
 
 
 @kernel

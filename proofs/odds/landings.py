@@ -4,11 +4,12 @@ import numpy as np
 
 from ...model.board import Label
 from ...model.native import Chooser, Graph
-from ...model.native.kernels import Floats, Ints, Record, ints, kernel
+from ...model.native.kernels import Floats, Int8s, Ints, Record, ints, kernel
 from ...model.native.marks import NO_PICK
 from ...model.native.run import NativeRun, copy, forget, take
 from ...model.native.search import open_node
 from .chain import Chain
+from .condense import Condensed
 
 
 class _Count(Record):
@@ -25,17 +26,32 @@ class _Count(Record):
         self.means = np.zeros(graph.machine.mark_count)
 
 
-def landings(graph: Graph, chain: Chain, visits: Floats, ends: Floats) -> dict[Label, float]:
+def landings(graph: Graph, condensed: Condensed, visits: Floats, ends: Floats) -> dict[Label, float]:
     """In the games that end. `visits` is the mean visits to each node, and `ends` its chance of an end."""
     spaces = {number: mark.about for number, mark in enumerate(graph.machine.marks) if mark.kind == "land"}
     if not spaces:
         return {}
-    count = _Count(graph)
-    _count_all(count, chain, visits, ends)
+    count, (all_visits, all_ends) = _Count(graph), np.zeros((2, graph.size))
+    all_visits[condensed.kept == 1], all_ends[condensed.kept == 1] = visits, ends
+    _fill_in(condensed.whole, condensed.kept, all_visits, all_ends)
+    _count_all(count, condensed.whole, all_visits, all_ends)
     return {
         space: float(count.means[number] / ends[0]) + graph.marks_at_start.get(graph.machine.marks[number], 0)
         for number, space in spaces.items()
     }
+
+
+@kernel
+def _fill_in(whole: Chain, kept: Int8s, visits: Floats, ends: Floats) -> None:
+    """For the nodes that were left out. Each comes after the only node that leads to it."""
+    for node in range(whole.size):
+        for edge in range(whole.offsets[node], whole.offsets[node + 1]):
+            if not kept[whole.targets[edge]]:
+                visits[whole.targets[edge]] = visits[node] * whole.shares[node] * whole.weights[edge]
+    for node in range(whole.size - 1, -1, -1):
+        if not kept[node]:
+            for edge in range(whole.offsets[node], whole.offsets[node + 1]):
+                ends[node] += whole.shares[node] * whole.weights[edge] * ends[whole.targets[edge]]
 
 
 @kernel

@@ -5,11 +5,12 @@ game (`solitaire.py`), or as a plain score. A short trial against random players
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...game import Readings
+from ...system import System
 from ..chooser import Chooser
 from ..machine import Machine
 from ..marks import CHOICE
@@ -26,6 +27,9 @@ _STYLES = (
 )
 _ALL_SEATS, _FIRST_SEAT = -1, 1 << 1
 
+# By system and readings: machines of either effort learn the same.
+_learnt = WeakKeyDictionary[System, dict[tuple[tuple[str, str], ...], tuple[Knowledge, Style]]]()
+
 
 def greedy(machine: Machine, readings: Readings | None = None) -> Chooser:
     """A player who has studied the game under `readings`, and can play it under any. One for each thread."""
@@ -34,12 +38,13 @@ def greedy(machine: Machine, readings: Readings | None = None) -> Chooser:
     chosen = tuple(
         sorted((q, r) for q, r in (readings or {}).items() if r in machine.system.readings.get(q, ())[1:])
     )
-    return Chooser(keep_the_best.address, Lookahead(machine, *_trained(machine, chosen), _ALL_SEATS))
+    known = _learnt.setdefault(machine.system, {})
+    if chosen not in known:
+        known[chosen] = _trained(machine, dict(chosen))
+    return Chooser(keep_the_best.address, Lookahead(machine, *known[chosen], _ALL_SEATS))
 
 
-@lru_cache(maxsize=32)
-def _trained(machine: Machine, chosen: tuple[tuple[str, str], ...]) -> tuple[Knowledge, Style]:
-    readings = dict(chosen)
+def _trained(machine: Machine, readings: Readings) -> tuple[Knowledge, Style]:
     knowledge = study(machine, readings)
     best, best_result = _STYLES[0], 0.0
     for style, result in _trials(machine, readings, knowledge):

@@ -11,6 +11,7 @@ comparisons, `x in (a, b)`, `min`, `max`, `abs`, `int`, `float`, its module's nu
 """
 
 import ctypes
+import threading
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar, cast
@@ -23,6 +24,7 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 _C_TYPES: dict[object, Any] = {float: ctypes.c_double, type(None): None}
+_compiling = threading.Lock()
 
 
 class Kernel(Source, Generic[Parameters, Result]):
@@ -36,7 +38,8 @@ class Kernel(Source, Generic[Parameters, Result]):
     @property
     def address(self) -> int:
         """For `call`, so that a kernel which is seldom needed is compiled only then."""
-        return self._code.address
+        with _compiling:  # were two threads to compile it, one's code would be freed while it ran
+            return self._code.address
 
     @cached_property
     def _code(self) -> Code:
