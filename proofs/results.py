@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..model.board import Label
 from ..model.game import Expect, Game, Readings
+from ..model.interpret import Need
 from ..model.trace import Trace
 
 Verdict = Literal["proved", "refuted", "unknown"]
@@ -91,7 +92,7 @@ class CheckResult:
 
 @dataclass(frozen=True)
 class Share:
-    """A sampled figure with its 95% interval."""
+    """A sampled figure with its interval: 95% for a share of games, and 99.9% for a difference."""
 
     value: float
     interval: Interval
@@ -124,12 +125,17 @@ class Weight:
 
 @dataclass(frozen=True)
 class Witness:
-    """One game under two readings, alike until the last turn. `place` is the table where they part."""
+    """One game under two readings, alike until the last turn. `place` is the table where they part.
+
+    `offers` is the input that each side waits for at the moment of parting, if any. From there on, the
+    two last turns have inputs of their own.
+    """
 
     shortest: bool
     readings: tuple[str, str]
     traces: tuple[Trace, Trace]
     place: str = ""
+    offers: tuple[Need | None, Need | None] = (None, None)
 
 
 @dataclass(frozen=True)
