@@ -1,6 +1,6 @@
 """The board as a networkx graph: the only source of movement."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -29,11 +29,16 @@ class Board:
         """Edges are keyed `onward` (as listed), `reverse` (a two-way path, walked back) and `jump`."""
         graph: nx.MultiDiGraph[Label] = nx.MultiDiGraph()
         graph.add_nodes_from(self.spaces)
+
+        def link(pairs: Iterable[tuple[Label, Label]], key: str) -> None:
+            for here, there in pairs:
+                graph.add_edge(here, there, key)
+
         for path in (self.spaces,) if self.is_track else (*self.paths, *self.one_way):
-            graph.add_edges_from((here, there, "onward", {}) for here, there in pairwise(path))
+            link(pairwise(path), "onward")
         for path in self.paths:
-            graph.add_edges_from((there, here, "reverse", {}) for here, there in pairwise(path))
-        graph.add_edges_from((here, there, "jump", {}) for here, there in self.jumps.items())
+            link(((there, here) for here, there in pairwise(path)), "reverse")
+        link(self.jumps.items(), "jump")
         return graph
 
     def exits(self, space: Label, way: Way) -> tuple[Label, ...]:

@@ -91,7 +91,7 @@ def apply(operator: Operator, *arguments: Term) -> Term:
 def add(*terms: Term) -> Term:
     flat = _flatten("add", terms)
     constant = sum(term.value for term in flat if isinstance(term, Const))
-    rest = [term for term in flat if not isinstance(term, Const)]
+    rest: list[Term] = [term for term in flat if not isinstance(term, Const)]
     if constant or not rest:
         rest.append(Const(constant))
     return rest[0] if len(rest) == 1 else Op("add", tuple(rest))

@@ -137,7 +137,7 @@ class Calls(Statements):
         inner = replace(scope.inner(), last=last)
         *body, final = function.body
         if not body and isinstance(final, ast.Return) and final.value:
-            inner.names = arguments
+            inner.names = {**arguments}
             return self.expression(final.value, inner)
         inner.names = {
             n: self.keep(value, n, scope, across_assignments=False) for n, value in arguments.items()
@@ -323,7 +323,7 @@ def _match_arguments(
         raise CodeError("code-arguments", f"'{shown(node)}' has too many values", usage)
     given = dict(zip(parameters, node.args, strict=False))
     for keyword in node.keywords:
-        if keyword.arg not in parameters or keyword.arg in given:
+        if keyword.arg is None or keyword.arg not in parameters or keyword.arg in given:
             problem = "twice" if keyword.arg in given else f"though {name}() does not take it"
             raise CodeError("code-arguments", f"'{keyword.arg}' is given {problem}", usage)
         given[keyword.arg] = keyword.value

@@ -48,7 +48,7 @@ class Intrinsics(Aggregates):
         if name == "first":
             return self.first(self.as_collection(node.args[0], scope), node)
         arguments = [self.expression(argument, scope) for argument in node.args]
-        keywords = {keyword.arg: self.expression(keyword.value, scope) for keyword in node.keywords}
+        keywords = {str(keyword.arg): self.expression(keyword.value, scope) for keyword in node.keywords}
         result: Value | None = getattr(self, f"do_{called_name(node)}")(scope, *arguments, **keywords)
         return result or Nothing()
 

@@ -41,7 +41,8 @@ class Bounds:
         if isinstance(term, Free):
             return term.low, term.high
         if term.operator == "ite":
-            return self._of_choice(*term.arguments, known)
+            condition, yes, no = term.arguments
+            return self._of_choice(condition, yes, no, known)
         return _RESULTS[term.operator](*[self.of(argument, known) for argument in term.arguments])
 
     def of_entry(self, table: str, index: Interval) -> Interval:
@@ -124,18 +125,42 @@ def _greatest(*parts: Interval) -> Interval:
     return max(part[0] for part in parts), max(part[1] for part in parts)
 
 
+def _total(*parts: Interval) -> Interval:
+    return sum(part[0] for part in parts), sum(part[1] for part in parts)
+
+
+def _difference(a: Interval, b: Interval) -> Interval:
+    return a[0] - b[1], a[1] - b[0]
+
+
+def _remainder(a: Interval, b: Interval) -> Interval:
+    return min(0, b[0] + 1), max(0, b[1] - 1)
+
+
+def _less(a: Interval, b: Interval) -> Interval:
+    return ONE if a[1] < b[0] else ZERO if a[0] >= b[1] else EITHER
+
+
+def _opposite(a: Interval) -> Interval:
+    return 1 - a[1], 1 - a[0]
+
+
+def _either(condition: Interval, a: Interval, b: Interval) -> Interval:
+    return a if condition == ONE else b if condition == ZERO else hull(a, b)
+
+
 _RESULTS: dict[Operator, Callable[..., Interval]] = {
-    "add": lambda *parts: (sum(part[0] for part in parts), sum(part[1] for part in parts)),
-    "sub": lambda a, b: (a[0] - b[1], a[1] - b[0]),
+    "add": _total,
+    "sub": _difference,
     "mul": _product,
     "div": _quotient,
-    "mod": lambda a, b: (min(0, b[0] + 1), max(0, b[1] - 1)),
+    "mod": _remainder,
     "min": _least,
     "max": _greatest,
     "eq": _equality,
-    "lt": lambda a, b: ONE if a[1] < b[0] else ZERO if a[0] >= b[1] else EITHER,
+    "lt": _less,
     "and": _least,
     "or": _greatest,
-    "not": lambda a: (1 - a[1], 1 - a[0]),
-    "ite": lambda condition, a, b: a if condition == ONE else b if condition == ZERO else hull(a, b),
+    "not": _opposite,
+    "ite": _either,
 }
