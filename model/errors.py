@@ -1,8 +1,11 @@
 """Bad input, as located data."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+
+_MOST_COMPARED = 200
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,15 @@ class InternalError(Exception):
 def suggest(found: str, known: Iterable[object]) -> str:
     """A fix that names the nearest known word, or else some of the known words."""
     words = list(dict.fromkeys(map(str, known)))
-    by_folded = {word.casefold(): word for word in words}
-    if nearest := get_close_matches(found.casefold()[:80], by_folded, n=1):
+    wanted, by_folded = found.casefold()[:80], {word.casefold(): word for word in words}
+    if nearest := get_close_matches(wanted, _neighbours(wanted, list(by_folded)), n=1):
         return f"did you mean '{by_folded[nearest[0]]}'?"
     if not words:
         return "remove it, or declare it first"
     return f"use one of: {', '.join(words[:16])}{', …' if len(words) > 16 else ''}"
+
+
+def _neighbours(word: str, words: list[str]) -> list[str]:
+    """Comparing is slow, so of many words only those next to this one in the alphabet are tried."""
+    first = bisect(words := sorted(words), word) - _MOST_COMPARED // 2
+    return words[max(0, min(first, len(words) - _MOST_COMPARED)) :][:_MOST_COMPARED]

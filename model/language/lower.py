@@ -14,7 +14,8 @@ from .context import MOST_WORK, TooMuchCode
 from .intrinsics import Intrinsics
 from .prelude import Prelude
 from .scope import Scope
-from .syntax import conditions_of, statements_of
+from .size import Sizes
+from .syntax import claims_of, conditions_of, statements_of
 from .values import UNKNOWN
 from .world import MOST_CARDS, World
 
@@ -60,6 +61,10 @@ def problems_in(game: Game, prelude: Prelude) -> list[Problem]:
     scope = Scope(Load(TURN))
     of_actions = {action.path for action in game.actions.values()}
     with _within_limits(compiler):
+        sizes = Sizes(game)
+        for code in (*(code for _, code in statements_of(game)), *conditions_of(game), *claims_of(game)):
+            if sizes.of(code) > MOST_WORK:
+                raise TooMuchCode(code.line_of(1))
         for path, code in statements_of(game):
             if path not in of_actions:
                 compiler.run(code, path, scope.inner())

@@ -44,6 +44,10 @@ def shipped_path(name: str) -> Path:
 
 def _parse(text: str, file: str) -> Game:
     problems = Problems(file, text)
+    if not text.strip():
+        problems.refuse(
+            "missing-key", "the file is empty", "start from the file that `boardproof init` writes", 1
+        )
     game = assemble_game(read_toml(text, problems), text)
     check_language(game, problems)
     problems.raise_any()

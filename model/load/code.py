@@ -6,10 +6,13 @@ from contextlib import suppress
 
 from ..game import Code
 from ..language.syntax import CodeError, parse
+from . import limits
 from .node import Node
 from .tokens import lines_of_string
 
 _TAB_WIDTHS = (4, 8, 2)
+_WORD = re.compile(r"""#.*|'[^'\n]*'|"[^"\n]*"|\w+|\S""")
+_ENOUGH_TO_SHOW_NESTING = 10_000
 
 
 def read_do(node: Node | None) -> Code | None:
@@ -31,6 +34,7 @@ def read_expression(node: Node | None) -> Code | None:
 def _read(node: Node) -> Code | None:
     if not (text := node.text()) or not text.strip():
         return None
+    _check_size(text, node)
     lines = re.sub(r"\r\n?", "\n", text).split("\n")
     numbers = lines_of_string(node.token)
     numbers += numbers[-1:] * (len(lines) - len(numbers))
@@ -40,6 +44,20 @@ def _read(node: Node) -> Code | None:
     layouts = [_without_margin(lines[span], width, hangs) for width in _TAB_WIDTHS]
     mixed = {" ", "\t"} <= {mark for line in lines[span] for mark in _split(line)[0]}
     return Code(_one_meaning(layouts, node) if mixed else layouts[0], numbers[span])
+
+
+def _check_size(text: str, node: Node) -> None:
+    """Comes before parsing, which takes hundreds of bytes for each word."""
+    node.problems.code_words += sum(1 for _ in _WORD.finditer(text))
+    if node.problems.code_words <= limits.CODE_WORDS:
+        return
+    try:
+        parse(text.strip()[:_ENOUGH_TO_SHOW_NESTING])
+    except CodeError as error:
+        if error.code == "limit-nesting":
+            node.problems.refuse(error.code, error.message, error.fix, node.line)
+    message = f"the file's rules are longer than the limit of {limits.CODE_WORDS:,} words and signs"
+    node.problems.refuse("limit-code", message, "write what repeats once, in an action or a loop", node.line)
 
 
 def _without_margin(lines: list[str], tab_width: int, hangs: bool) -> str:

@@ -7,6 +7,7 @@ PLAYERS = 8
 CARDS = 1_000
 NUMBER = 1_000_000
 NESTING = 30
-# Of one list or table. It lets a file that is far past another limit be refused before it is all read.
-ENTRIES = 30_000
+# These two, each for the whole file, bound the time and the memory that it takes to refuse one.
+ENTRIES = 70_000
+CODE_WORDS = 60_000
 PROBLEMS_SHOWN = 100

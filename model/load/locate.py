@@ -7,7 +7,6 @@ key, `True`, and an inline table over several lines.
 
 import re
 import tomllib
-from collections import Counter
 from dataclasses import dataclass, field
 
 from . import limits
@@ -44,7 +43,6 @@ class _Locator:
         self._layout = Layout()
         self._table: KeyPath | None = ()  # None under a heading that cannot be used
         self._defined: dict[KeyPath, int] = {}
-        self._entries: Counter[KeyPath] = Counter()
 
     def run(self) -> Layout:
         while self._cursor.skip_newline().kind != "end":
@@ -232,11 +230,10 @@ class _Locator:
         return False
 
     def _enter(self, path: KeyPath, token: Token) -> None:
-        self._entries[path[:-1]] += path not in self._layout.tokens
         self._layout.tokens[path] = token
-        if self._entries[path[:-1]] > limits.ENTRIES:
+        if len(self._layout.tokens) > limits.ENTRIES:
             message = (
-                f"this list or table is past the limit of {limits.ENTRIES:,} entries "
+                f"the file is past the limit of {limits.ENTRIES:,} keys and values "
                 f"(and a game may have {limits.SPACES:,} spaces, and {limits.CARDS:,} cards a deck)"
             )
             self._problems.refuse("limit-entries", message, "shorten it", token.line)

@@ -16,6 +16,7 @@ class Problems:
         self.lines_lost = False
         # Once a declaration is unusable, a rule that names it is not at fault.
         self.names_lost = False
+        self.code_words = 0
 
     def add(self, code: str, message: str, fix: str, line: int) -> None:
         self.found.append(self._located(code, message, fix, line))

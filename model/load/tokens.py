@@ -23,6 +23,7 @@ _TOKEN = re.compile(
       | (?P<end>\Z))""",
     re.VERBOSE | re.DOTALL,
 )
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _NUMBER = re.compile(r"(?:(?P<minus>[-−–])|\+)?(?P<digits>\d+)")
 _LINE_BREAKS = re.compile(r"(?P<joined>\\[ \t]*\n\s*)|(?P<broken>\n|\\n|\\u000[aA]|\\U0000000[aA])|\\.")
 
@@ -89,7 +90,7 @@ def _tokenize(text: str) -> Iterator[Token]:
 
 def quoted(text: str) -> str:
     """The text as a TOML string."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return _ENCODER.encode(text).replace("\x7f", "\\u007f")
 
 
 def whole_number(text: str, line: int, problems: Problems) -> int | None:

@@ -153,6 +153,9 @@ def test_a_broken_declaration_does_not_hide_an_unrelated_name():
         ("[0, 9]", "[" * 100_000, "limit-nesting", "30"),
         ("[0, 9]", "{a=" * 50_000, "limit-nesting", "30"),
         ("range", "a." * 50_000 + "a", "limit-nesting", "30"),
+        ("[1, 2, 3]", str([1] * 100_000), "limit-entries", "70,000"),
+        ("score = 1", "score = 1\n" * 20_000, "limit-code", "60,000"),
+        ("score = 1", f"score = sum(1 {'for p in players ' * 25})", "limit-code", "600,000"),
         ("score = 1", "score = " + "-(" * 50_000 + "1" + ")" * 50_000, "limit-nesting", "30"),
     ],
     ids=lambda value: value[:16],
@@ -168,6 +171,14 @@ def test_a_file_at_the_limits_loads():
     text = SOUND.replace("[0, 30]", "[1, 10000]").replace("[2, 4]", "8").replace("1 = 5", "1 = 998")
     game = parse_game(text.replace("[0, 9]", "[-1000000, 1000000]").ljust(2**20, "#"))
     assert (len(game.board.layout.spaces), game.players) == (10_000, (8,))
+
+
+def test_the_nearest_of_thousands_of_names_is_suggested():
+    spaces = [f"room{n}_door" for n in range(9000)]
+    (problem,) = problems(
+        f"players = 1\nturn.do = 'move(1)'\n[board]\npaths = {spaces}\nstart = 'room777_dor'"
+    )
+    assert problem.fix == "did you mean 'room777_door'?"
 
 
 def test_a_flood_of_errors_is_cut_short():
