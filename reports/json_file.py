@@ -22,11 +22,13 @@ class JsonFile:
 
     def parse(self) -> object:
         try:
-            return json.loads(self._text)
+            return json.loads(self._text, parse_float=_whole_if_it_is)
         except json.JSONDecodeError as error:
             smart = set(self._text[error.pos : error.pos + 1]) & set(_SMART_QUOTES)
             fix = 'use plain " quotes' if smart else "look for a missing comma, quote or bracket"
             line, message = error.lineno, f"this is not JSON: {error.msg} (column {error.colno})"
+            if not self._text.strip():
+                message, fix = "the file is empty", "check that it is the right file"
         except RecursionError:
             line, message, fix = 1, "lists or objects are nested past the limit of 30", "flatten them"
         except ValueError:
@@ -100,6 +102,11 @@ def shown(value: object) -> str:
         inner = ("[...]" if isinstance(item, list) else shown(item) for item in value[:8])
         return f"[{', '.join(inner)}{', ...' * (len(value) > 8)}]"
     return json.dumps(value, ensure_ascii=False)[:60]
+
+
+def _whole_if_it_is(text: str) -> int | float:
+    """Some languages write every number as 4.0."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _nearest(lines: dict[Place, int], place: Place) -> int:
