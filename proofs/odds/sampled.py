@@ -84,9 +84,9 @@ def sampled_odds(plan: Plan, settings: Settings, runner: Runner) -> OddsResult:
         games=games,
         unfinished=(games - ended - endless - halted) / games,
         turn_cap=turn_cap(plan.game, plan.players),
-        win_intervals=tuple(_wilson(won, games) for won in wins),
-        nobody_interval=_wilson(nobody, games),
-        endless_interval=_wilson(endless, games),
+        win_intervals=tuple(wilson(won, games) for won in wins),
+        nobody_interval=wilson(nobody, games),
+        endless_interval=wilson(endless, games),
         turns_interval=turns_interval,
     )
 
@@ -117,7 +117,7 @@ def _counted(values: Ints) -> Counter[int]:
     return Counter({value: times for value, times in enumerate(np.bincount(values).tolist()) if times})
 
 
-def _wilson(hits: int, games: int) -> Interval:
+def wilson(hits: int, games: int) -> Interval:
     """Wilson's interval, which stays honest for shares near 0 and 1."""
     middle = (hits + _Z * _Z / 2) / (games + _Z * _Z)
     reach = _Z * math.sqrt(hits * (games - hits) / games + _Z * _Z / 4) / (games + _Z * _Z)
