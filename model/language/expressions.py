@@ -297,6 +297,8 @@ class Expressions(Names):
             raise self.mismatch(node.value, owner, "a `per` counter or a plain list")
         index, result = self.as_number(node.slice, scope), None
         self.require(within(index, 0, len(owner.members) - 1), f"{shown(node)} is outside its list", scope)
+        if isinstance(index, Const) and 0 <= index.value < len(owner.members):
+            return self.scalar(owner.members[index.value].value, node)
         for place, member in enumerate(owner.members):
             value = self.scalar(member.value, node)
             result = value if result is None else either(eq(index, Const(place)), value, result)
