@@ -1,0 +1,136 @@
+"""How much a question matters: the same seeded games, played under each of its readings."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...model.game import Readings
+from ...model.native import Outcomes, Sampler, greedy
+from ...model.native.kernels import Ints
+from ...model.native.marks import CHOICE, ENDED, INPUT, LIMIT
+from ..odds.sampled import turn_cap, wilson
+from ..results import Play, Share, Shift, Weight
+from .inquiry import Inquiry
+from .playouts import Playouts
+from .twins import ANY_LENGTH, Rival
+
+# A report holds hundreds of differences. At 95%, a dozen of them would be noise that is shown as a finding.
+_Z = 3.2905267314919255  # 99.9% of a normal distribution lies within this many deviations
+
+_WORK = 240_000_000  # for each reading
+_SIZES = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
+_GREEDY_COST, _TURNS_FOR_A_RUNAWAY = 20, 20_000
+_PILOT_GAMES, _BATCHES = 20, 10
+_CAP_OVER_USUAL, _LEAST_CAP, _MOST_OVER_PLAN = 20, 200, 4
+
+
+@dataclass(frozen=True)
+class _Games:
+    """A row for each game. One that did not end has no winners, and 0 turns."""
+
+    winners: Ints
+    turns: Ints
+    ended: Ints
+    cost: int
+
+    @classmethod
+    def of(cls, played: Outcomes) -> "_Games":
+        ended = (played.status == ENDED).astype(np.int64)
+        runaways = np.count_nonzero((played.status == INPUT) | (played.status == LIMIT))
+        cost = int(played.turns.sum()) + len(ended) + _TURNS_FOR_A_RUNAWAY * int(runaways)
+        return cls(played.winners * ended, played.turns * ended, ended, cost)
+
+    @property
+    def table(self) -> Ints:
+        return np.stack([self.winners, self.turns, self.ended], axis=1)
+
+
+def weights(inquiry: Inquiry, under: Mapping[str, Readings]) -> dict[str, Weight]:
+    """Weighs each of these questions under its own readings of the others."""
+    found: dict[str, Weight] = {}
+    for readings in under.values():
+        questions = [question for question in under if under[question] == readings and question not in found]
+        if questions and not inquiry.settings.expired:
+            found |= _Scales(inquiry, readings).weigh(questions)
+    return found
+
+
+class _Scales:
+    def __init__(self, inquiry: Inquiry, under: Readings) -> None:
+        self._inquiry, self._under, self._machine = inquiry, under, inquiry.twins.machine
+        self._has_choices = CHOICE in self._machine.picks
+        self._chooser, self._cap = greedy(self._machine, under), turn_cap(inquiry.game, inquiry.players)
+        pilot = _Games.of(self._sampler(under).play(range(_PILOT_GAMES)))
+        if pilot.ended.all():
+            self._cap = min(self._cap, max(_LEAST_CAP, _CAP_OVER_USUAL * int(pilot.turns.max())))
+        self._turns = inquiry.steps_for(_WORK) // (_GREEDY_COST if self._has_choices else 1)
+        fitting = (size for size in _SIZES if size * pilot.cost <= self._turns * _PILOT_GAMES)
+        self._count = next(fitting, _SIZES[-1])
+
+    def weigh(self, questions: Sequence[str]) -> Iterator[tuple[str, Weight]]:
+        inquiry = self._inquiry
+        rivals = [Rival(q, reading) for q in questions for reading in inquiry.readings[q][1:]]
+        usual = _Games.of(self._sampler(self._under).play(range(self._count))).table
+        playouts = Playouts(inquiry.twins, inquiry.settings.seed, self._chooser, self._cap)
+        played = playouts.play(self._under, dict.fromkeys(rivals, ANY_LENGTH), range(self._count))
+        parted = dict(zip(rivals, played.turns.T < ANY_LENGTH, strict=True))
+        for question in questions:
+            own = [rival for rival in rivals if rival.question == question]
+            tables = [self._replay(rival, usual, np.flatnonzero(parted[rival])) for rival in own]
+            if games := min(map(len, tables)):
+                differs = [parted[rival][:games] for rival in own]
+                differs += [(table[:games] != usual[:games]).any(axis=1) for table in tables]
+                shifts = (
+                    _shift(rival.reading, usual[:games], table[:games], inquiry.players)
+                    for rival, table in zip(own, tables, strict=True)
+                )
+                arises = _share(int(np.any(differs, axis=0).sum()), games)
+                play: Play = "greedy" if self._has_choices else "random"
+                yield question, Weight(games, play, self._under, arises, tuple(shifts))
+
+    def _replay(self, rival: Rival, usual: Ints, parted: Ints) -> Ints:
+        """The games under a rival; only the first of them, if it makes them much longer.
+
+        Without choices, a game is the same unless it has parted. A player may also plan around a reading.
+        """
+        numbers = np.arange(self._count) if self._has_choices else parted
+        sampler, table = self._sampler({**self._under, rival.question: rival.reading}), usual.copy()
+        turns_left = _MOST_OVER_PLAN * self._turns
+        for first in range(0, self._count, size := self._count // _BATCHES):
+            if turns_left < 0 or self._inquiry.settings.expired:
+                return table[:first]
+            batch = numbers[(numbers >= first) & (numbers < first + size)]
+            games = _Games.of(sampler.play(batch))
+            table[batch], turns_left = games.table, turns_left - games.cost
+        return table
+
+    def _sampler(self, readings: Readings) -> Sampler:
+        seed = self._inquiry.settings.seed
+        return Sampler(self._machine, readings, seed=seed, chooser=self._chooser, turn_cap=self._cap)
+
+
+def _shift(reading: str, usual: Ints, other: Ints, players: int) -> Shift:
+    (winners, turns, ended), (other_winners, other_turns, other_ended) = usual.T, other.T
+    return Shift(
+        reading,
+        other_winner=_share(int(np.sum(winners != other_winners)), len(winners)),
+        win=tuple(difference((other_winners >> seat & 1) - (winners >> seat & 1)) for seat in range(players)),
+        turns=difference((other_turns - turns)[(ended & other_ended) == 1]),
+    )
+
+
+def _share(hits: int, games: int) -> Share:
+    return Share(hits / games, wilson(hits, games))
+
+
+def difference(changes: Ints) -> Share:
+    """The mean of paired differences, with a 99.9% interval.
+
+    The spread is taken about 0, and with one more game than was seen to change, so that a handful of
+    games that all lean one way are not taken for an effect.
+    """
+    games, total, squares = max(len(changes), 1), int(changes.sum()), int((changes * changes).sum())
+    reach = _Z * math.sqrt(squares + 1) / games
+    return Share(total / games, (total / games - reach, total / games + reach))

@@ -1,0 +1,69 @@
+"""Holds the questions of a generated game against brute force."""
+
+import copy
+import random
+from itertools import combinations
+
+from boardproof.model import parse_game
+from boardproof.proofs.jobs import Settings
+from boardproof.proofs.questions import examine
+
+from . import brute
+from .brute.explore import combinations as all_combinations
+from .generate import Sample, generate
+
+MOST_STATES = 400
+
+
+def with_a_rule_left_out(seed):
+    data = copy.deepcopy(generate(seed, MOST_STATES).data)
+    if rules := data.get("rules"):
+        del rules[random.Random(seed).choice(sorted(rules))]
+    return Sample.of(data)
+
+
+def agreement(seed, exhaustive=True):
+    """For each open question, how its result compares. A disagreement begins with `wrong`."""
+    sample = with_a_rule_left_out(seed)
+    results = examine(parse_game(sample.text), sample.players, Settings(exhaustive=exhaustive), weigh=False)
+    return {result.id: _judge(sample, result) for result in results}
+
+
+def _judge(sample, result):
+    try:
+        truth = brute.question(sample.book, sample.players, result.id)
+        if result.status == "unknown":
+            return f"unknown: {truth.status}"
+        if result.status != truth.status:
+            return f"wrong: {result.status}, but {truth}"
+        return _judge_witness(sample, result, truth) if result.witness else _harmless(result)
+    except brute.TooBig:
+        return "too big for brute force"
+
+
+def _harmless(result):
+    how = "Z3" if "Z3" in result.method else "search" if "search" in result.method else "the compiler"
+    return f"harmless by {how}, and {'arises' if result.arises else 'not seen to arise'}"
+
+
+def _judge_witness(sample, result, truth):
+    book, players, witness = sample.book, sample.players, result.witness
+    fewest = brute.shortest_parting(book, players, result.id, result.only_if)
+    turns = {len(trace.turns) for trace in witness.traces}
+    if fewest is None or len(turns) > 1 or min(turns) < fewest or (witness.shortest and turns != {fewest}):
+        return f"wrong: {turns} turns, but {fewest}"
+    if len(result.only_if) > len(truth.only_if):
+        return f"wrong: needs {result.only_if}, but {truth}"
+    for group in result.equivalent:
+        for pair in combinations(group, 2):
+            if _ever_part(book, players, result.id, pair):
+                return f"wrong: {pair} are not equivalent"
+    return "matters, shortest" if witness.shortest else "matters, not shown to be shortest"
+
+
+def _ever_part(book, players, question, pair):
+    def examine(fixed):
+        return brute.answers._part(book, players, question, fixed, pair)
+
+    others = set(book.unsettled) - {question}
+    return any(turns is not None for _, turns in all_combinations(book, others, examine))
