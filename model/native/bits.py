@@ -15,7 +15,7 @@ def mix(bits: int) -> int:
 
 @kernel
 def below(streams: Ints, stream: int, limit: int) -> int:
-    """From 0 up to a limit of at most 2**32, each with a chance that is off by less than 2**-64."""
+    """From 0 up to a limit of at most 2**35, each with a chance that is off by less than 2**-58."""
     streams[stream] += STRIDE
     bits = mix(streams[stream])
-    return ((bits >> 32) * limit + ((bits & 0xFFFFFFFF) * limit >> 32)) >> 32
+    return ((bits >> 35) * limit + ((bits >> 6 & 0x1FFFFFFF) * limit >> 29)) >> 29

@@ -6,13 +6,16 @@ import numpy as np
 
 from ..errors import InternalError
 from ..game import Readings
-from ..system import System
+from ..system import Pick, System
 from .hurry import hurried_text
 from .kernels import Code, Effort, Ints, Record
 from .layout import Layout
 from .marks import NO_PICK, PICKS
 from .packing import Packing
 from .steps import fuel_costs, judge_text, play_text
+
+# Beyond this, full effort takes many seconds, and its code is not even twice as fast.
+_MOST_BULK_FOR_FULL_EFFORT = 6_000
 
 
 class Machine(Record):
@@ -66,7 +69,13 @@ class Machine(Record):
 
 def machine_for(system: System, effort: Effort = "quick") -> Machine:
     """Compiles the system, unless this process has lately done so. Both efforts give the same results."""
-    return _compiled(system, effort)
+    return _compiled(system, effort if _bulk(system) <= _MOST_BULK_FOR_FULL_EFFORT else "quick")
+
+
+def _bulk(system: System) -> int:
+    """About how much code there is: each stop has its own for saving and restoring the scratch."""
+    picks = (number for number, step in enumerate(system.steps) if isinstance(step, Pick))
+    return len(system.steps) + sum(len(system.live[step]) for step in {*picks, *system.loop_heads})
 
 
 _compiled = lru_cache(maxsize=48)(Machine)

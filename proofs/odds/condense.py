@@ -98,7 +98,8 @@ def _join_edges(work: _Work) -> int:
                         stack[height], stack[height + 1] = target, weight
                         height += 2
                     elif weight:
-                        if work.last_edges[target] <= first:
+                        last = work.last_edges[target]
+                        if last <= first or work.weights[last - 1] + weight > _MOST_WEIGHT:
                             work.targets[edges] = work.numbers[target]
                             edges += 1
                             work.last_edges[target] = edges

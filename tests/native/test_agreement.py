@@ -5,10 +5,13 @@ from collections import Counter
 
 import pytest
 
+from boardproof.model import load_game, parse_game, shipped_names
+from boardproof.model.build import build
 from boardproof.model.interpret import Run
 from boardproof.model.native import Mark, machine_for
 from boardproof.model.native.marks import STATUSES
 from boardproof.model.native.run import NativeRun, begin_turn, forget, judge, resume, take
+from support.generate import generate
 from support.systems import random_system
 
 
@@ -67,9 +70,25 @@ def play_side_by_side(machine, rng, pauses):
     return run.status
 
 
-@pytest.mark.parametrize(("effort", "systems"), [("quick", 80), ("full", 20)])
+@pytest.mark.parametrize(("effort", "systems"), [("quick", 50), ("full", 10)])
 def test_on_random_systems(effort, systems):
     rng = random.Random(1)
     machines = (machine_for(random_system(seed), effort) for seed in range(systems))
     endings = {play_side_by_side(machine, rng, 30) for machine in machines for _ in range(4)}
     assert endings >= {"ended", "endless", "stuck", "halted", "input"}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_on_generated_games(seed):
+    sample, rng = generate(seed, 300), random.Random(seed)
+    game = parse_game(sample.text)
+    machine = machine_for(build(game, sample.players, game.unsettled), "quick" if seed % 3 else "full")
+    for _ in range(5):
+        assert play_side_by_side(machine, rng, 60) != "limit"
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_on_the_shipped_games(name):
+    game, rng = load_game(name), random.Random(0)
+    machine = machine_for(build(game, 2), "full")
+    assert "ended" in {play_side_by_side(machine, rng, 1000) for _ in range(4)}

@@ -87,3 +87,11 @@ do = "move(roll(die))"
 @cache
 def small(text):
     return parse_game(text, "small.toml")
+
+
+def race(goal, luck, do=None, **rules):
+    """A bare track for 1 to 4 players. `luck` is the faces of a die, or the cards of a deck, named `it`."""
+    table, verb = ("decks", "draw") if luck.startswith("cards") else ("dice", "roll")
+    head = f'format = 1\nname = "Race"\nplayers = [1, 4]\n[board]\ntrack = [0, {goal}]\n'
+    turn = f"[turn]\ndo = '''\n{do or f'move({verb}(it))'}\n'''\n"
+    return small(f"{head}[{table}.it]\n{luck}\n{turn}").settle(rules)

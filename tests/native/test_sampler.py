@@ -1,0 +1,71 @@
+"""A sampled game is a legal game, and the same game in hurried code, in any batch."""
+
+import numpy as np
+import pytest
+
+from boardproof.model import parse_game
+from boardproof.model.build import build
+from boardproof.model.interpret import Run
+from boardproof.model.native import Sampler, machine_for
+from boardproof.model.native.bits import below
+from boardproof.model.native.kernels import ints
+from boardproof.model.native.marks import STATUSES
+from support.generate import generate
+from support.systems import random_system
+
+GAMES = range(12)
+
+
+def generated_system(seed):
+    sample = generate(seed, 300)
+    game = parse_game(sample.text)
+    return build(game, sample.players, game.unsettled)
+
+
+def sampler(system, effort):
+    return Sampler(machine_for(system, effort), seed=3, varied=system.readings, turn_cap=40)
+
+
+def interpreted(system, readings, path):
+    run, inputs = Run(system, readings), list(path.inputs)
+    for turn in range(path.turns + 1):
+        if turn:
+            run.begin_turn()
+        while run.need and inputs:
+            run.give(inputs.pop(0))
+    assert not inputs
+    return run
+
+
+@pytest.mark.parametrize("make", [generated_system, random_system])
+@pytest.mark.parametrize("seed", range(20))
+def test_hurried_code_plays_the_games_that_pausing_code_and_the_interpreter_play(make, seed):
+    system = make(seed)
+    pausing, hurried = sampler(system, "quick"), sampler(system, "full")
+    slow, fast = pausing.play(GAMES), hurried.play(GAMES)
+    for name, column in vars(slow).items():
+        assert np.array_equal(column, getattr(fast, name))
+    for turns in (0, 1, 2, 5, None):
+        for game, state in zip(GAMES, hurried.states_after(GAMES, turns), strict=True):
+            readings, path = pausing.recall(game, turns)
+            if len(path.inputs) < 500:  # a turn that goes on by luck for ever is cut off anywhere
+                run = interpreted(system, readings, path)
+                assert STATUSES[hurried.machine.statuses[state[0]]] == run.status
+                if run.status not in ("endless", "stuck"):
+                    assert hurried.machine.layout.decode(state.tolist()) == run.key()
+    assert pausing.totals == hurried.totals
+
+
+def test_a_game_does_not_depend_on_its_batch():
+    system = generated_system(2)
+    whole = sampler(system, "full").states_after(range(50))
+    assert len(np.unique(whole, axis=0)) > 1
+    assert np.array_equal(sampler(system, "full").states_after(range(49, 0, -7)), whole[49:0:-7])
+
+
+@pytest.mark.parametrize("limit", [6, 30_000 * 1_000_000])
+def test_draws_are_even_up_to_the_largest_die_of_a_game_file(limit):
+    streams = ints(1)
+    sixths = np.bincount([below(streams, 0, limit) * 6 // limit for _ in range(6000)])
+    assert len(sixths) == 6
+    assert np.all(np.abs(sixths - 1000) < 120)
