@@ -45,7 +45,7 @@ def with_defaults(fault):
 
 def turns_until_caught(fault, seeds, steer):
     """The median over the seeds, with the fewest players that can show the fault."""
-    effort = Effort(MOST_TURNS, steer=steer, shrink=False)
+    effort = Effort(MOST_TURNS, steer=steer, shrinking=0)
     return statistics.median(run(fault, [fault.players], effort, seed)[0].turns for seed in range(seeds))
 
 

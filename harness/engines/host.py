@@ -8,6 +8,7 @@ import importlib.util
 import inspect
 import json
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping
@@ -17,7 +18,7 @@ from typing import Any
 UNUSABLE = "boardproof: unusable: "  # begins the reply if the user has named no engine class
 
 _HANDLERS = ("handle", "send", "__call__", "respond", "reply", "request", "receive", "process", "step")
-_NAMES_FOR_A_BODY = {"args", "body", "data", "message", "msg", "params", "payload", "request", "spec"}
+_NAME_OF_A_COUNT = re.compile(r"\w*(player|seat|count|num)\w*|[knp]", re.IGNORECASE)
 
 
 class Unusable(Exception):
@@ -27,9 +28,10 @@ class Unusable(Exception):
 def responder(engine: Any) -> Callable[[Mapping[str, Any]], str]:
     """From a message to the line that answers it, whichever shape the object has."""
     handle: Callable[[Mapping[str, Any]], object]
-    if all(callable(getattr(engine, name, None)) for name in ("new", "turn", "value")):
+    named = [name for name in _HANDLERS if callable(getattr(engine, name, None))]
+    if "handle" not in named and all(callable(getattr(engine, m, None)) for m in ("new", "turn", "value")):
         handle = _by_method(engine)
-    elif named := [name for name in _HANDLERS if callable(getattr(engine, name, None))]:
+    elif named:
         handle = getattr(engine, named[0])
     elif len(public := [name for name in dir(type(engine)) if _is_public_method(engine, name)]) == 1:
         handle = getattr(engine, public[0])
@@ -53,10 +55,14 @@ def last_words(error: BaseException) -> str:
 
 
 def _by_method(engine: Any) -> Callable[[Mapping[str, Any]], object]:
-    new_takes_body = bool(_NAMES_FOR_A_BODY.intersection(_required(engine.new)))
-    turn_takes_body = bool(_required(engine.turn))
+    """`new(players)` gets the number, and `new(anything_else)` the body of the message."""
+    positional, turn_takes_body = _required(engine.new), bool(_required(engine.turn))
+    by_keyword = any(p.kind >= p.KEYWORD_ONLY for p in _parameters(engine.new)[:1])
+    new_takes_body = bool(positional) and not _NAME_OF_A_COUNT.fullmatch(positional[0])
 
     def handle(message: Mapping[str, Any]) -> object:
+        if "new" in message and by_keyword:
+            return engine.new(**message["new"])
         if "new" in message:
             return engine.new(message["new"] if new_takes_body else message["new"]["players"])
         if "turn" in message:
@@ -66,12 +72,15 @@ def _by_method(engine: Any) -> Callable[[Mapping[str, Any]], object]:
     return handle
 
 
-def _required(method: Callable[..., object]) -> list[str]:
+def _parameters(method: Callable[..., object]) -> list[inspect.Parameter]:
     try:
-        parameters = inspect.signature(method).parameters.values()
+        return list(inspect.signature(method).parameters.values())
     except ValueError:  # compiled methods may have no signature
         return []
-    return [p.name for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
+
+
+def _required(method: Callable[..., object]) -> list[str]:
+    return [p.name for p in _parameters(method) if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
 
 
 def _is_public_method(engine: object, name: str) -> bool:

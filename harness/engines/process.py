@@ -33,7 +33,10 @@ class ProcessEngine:
         if not first and not child.lines.empty():
             self._refuse(child, child.lines.get())
         child.write(json.dumps(message).encode() + b"\n")
-        return self._text(child, self._patience.wait(child.lines, first=first))
+        line = self._patience.wait(child.lines, first=first)
+        if first:
+            child.note_family()
+        return self._text(child, line)
 
     def expect_silence(self) -> None:
         if child := self._child:
@@ -73,6 +76,7 @@ class _Child:
         self.lines: queue.Queue[bytes] = queue.Queue(maxsize=2)  # an empty line is the end of output
         self._tail = b""
         self._ending = False
+        self._family: set[psutil.Process] = set()
         self._listener = threading.Thread(target=self._keep_tail, args=(self._process.stderr,), daemon=True)
         self._listener.start()
         threading.Thread(target=self._read_lines, args=(self._process.stdout,), daemon=True).start()
@@ -83,6 +87,12 @@ class _Child:
             self._process.stdin.write(data)
             self._process.stdin.flush()
 
+    def note_family(self) -> None:
+        """Those of its descendants that leave its session cannot be found once it has crashed."""
+        with contextlib.suppress(psutil.Error):
+            if self._process.returncode is None:
+                self._family.update(psutil.Process(self._process.pid).children(recursive=True))
+
     def how_it_ended(self) -> str:
         try:
             code = self._process.wait(2)
@@ -92,25 +102,22 @@ class _Child:
 
     def end(self) -> str:
         """The engine has a moment to exit by itself, so that it can save a profile or its coverage."""
-        family: list[psutil.Process] = []
         try:
-            with contextlib.suppress(psutil.Error):
-                if self._process.returncode is None:
-                    family = psutil.Process(self._process.pid).children(recursive=True)
+            self.note_family()
             with contextlib.suppress(OSError, subprocess.TimeoutExpired):
                 assert self._process.stdin
                 self._process.stdin.close()
                 self._process.wait(_SECONDS_TO_EXIT)
         finally:
-            self._kill(family)
+            self._kill()
         self._listener.join(1)
         return self._tail.decode("utf-8", "replace").strip()
 
-    def _kill(self, family: list[psutil.Process]) -> None:
+    def _kill(self) -> None:
         if hasattr(os, "killpg"):
             with contextlib.suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)
-        for member in family:  # some may have left the group
+        for member in self._family:
             with contextlib.suppress(psutil.Error):
                 member.kill()
         self._process.kill()

@@ -28,15 +28,15 @@ Aim = Callable[[Outlook], float]
 
 
 def aims_for(game: Game, players: int) -> list[Aim]:
-    """Hypothesis begins with the first."""
+    """The games take these in turn."""
     track = game.board is not None and game.board.layout.is_track
     wanted = (
         (crowd, track and players > 1),
         (finish, True),
-        (race_in_a_crowd, game.board and players > 1),
         (drain, game.decks),
-        (wait_one_short, game.items and game.board),
+        (wait_by_the_goal, game.items and game.board),
         (hoard, game.items),
+        (race_in_a_crowd, game.board and players > 1),
         (squander, game.items or game.counters),
         (roam, True),
     )
@@ -61,9 +61,10 @@ def drain(view: Outlook) -> float:
     return 1.5 * min(sum(happening.kind == "deck" for happening in view.run.happenings), 2)
 
 
-def wait_one_short(view: Outlook) -> float:
-    """Stays near the goal with one item missing, where the last item and the win can come together."""
-    return -1.5 * abs(view.terrain.lacks(view.run, view.seat) - 1) + _nearness(view, lacking=1)
+def wait_by_the_goal(view: Outlook) -> float:
+    """Odd seats hold all that a win needs, and even seats one item less, so that a card can decide."""
+    lacking = 1 - view.seat % 2
+    return -1.5 * abs(view.terrain.lacks(view.run, view.seat) - lacking) + _nearness(view, lacking)
 
 
 def hoard(view: Outlook) -> float:
@@ -93,6 +94,6 @@ def _nearness(view: Outlook, lacking: int) -> float:
         return 0.0
     here, goal = view.run.positions[view.seat - 1], terrain.board.goal
     if terrain.lacks(view.run, view.seat) <= lacking:
-        return 0.0 if goal is None else -0.1 * terrain.steps(here, goal)
+        return 0.0 if goal is None else (here == goal) - 0.1 * terrain.steps(here, goal)
     fresh = [space for space in terrain.landmarks if (view.seat, space) not in view.visited]
     return -2 - 0.05 * min((terrain.steps(here, space) for space in fresh[:_LANDMARKS_WEIGHED]), default=0)

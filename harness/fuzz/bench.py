@@ -12,12 +12,12 @@ from ..referee.referee import Referee
 from ..referee.worlds import every_combination
 from .match import Onlooker, Pilot, Played, Script, play
 
-_TURNS_A_START_IS_WORTH = 150
+_INPUTS_A_START_IS_WORTH = 150
 
 
 @dataclass
 class Bench:
-    """`work` counts the turns played, so that budgets do not depend on the machine."""
+    """`work` counts the inputs played, so that budgets do not depend on the machine."""
 
     game: Game
     engine: Engine
@@ -34,14 +34,15 @@ class Bench:
             raise OutOfTime
         referee = Referee(self.game, players, allowed, self.habits if learn else self.habits.copy())
         played = play(self.engine, referee, pilot)
-        self.work += 1 + referee.turns + _TURNS_A_START_IS_WORTH * isinstance(played.failure, Broke)
+        self.work += 1 + max(played.script.size)
+        self.work += _INPUTS_A_START_IS_WORTH * isinstance(played.failure, Broke)
         self.history.append(played.script)
         return played
 
     def restart(self) -> None:
         self.engine.stop()
         self.history = []
-        self.work += _TURNS_A_START_IS_WORTH
+        self.work += _INPUTS_A_START_IS_WORTH
 
     def perform(
         self, scripts: Sequence[Script], *, restart: bool, onlooker: Onlooker | None = None

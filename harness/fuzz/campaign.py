@@ -9,12 +9,11 @@ from ..referee.blame import blame_breakdown, blame_mismatch, game_so_far
 from ..referee.combinations import Combinations
 from ..referee.habits import Habits
 from ..referee.tally import Tally
-from .aims import aims_for
 from .bench import Bench
 from .match import Played, Script
-from .shrink import Case, shrink
+from .shrink import INPUTS, Case, shrink
 from .steering import Chart, Steersman
-from .styles import Style, drive, styles
+from .styles import Style, drive
 from .terrain import Terrain
 
 Progress = Callable[[str, int, int], None]
@@ -32,7 +31,7 @@ class Effort:
     turns: int = TURNS
     games: int | None = None
     steer: bool = True
-    shrink: bool = True
+    shrinking: int = INPUTS
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,8 @@ def fuzz(
             allowed, telling = campaign.allowed, campaign.telling
         elif until_failure:
             break
+        else:  # a further failure is most often the same fault again
+            effort = replace(effort, shrinking=min(effort.shrinking, INPUTS // 2))
     return [campaign.failure or campaign.agreement(allowed) for campaign in campaigns]
 
 
@@ -100,11 +101,7 @@ class _Campaign:
             return going_on
 
         try:
-            drive(
-                styles(aims_for(self._bench.game, self._tally.players)),
-                self._bench.settings.seed + self._tally.players,
-                one_game,
-            )
+            drive(self._bench.game, self._tally.players, self._bench.settings.seed, one_game)
         except OutOfTime:
             self._stopped = True
         if self._failed:
@@ -144,9 +141,9 @@ class _Campaign:
             self._bench.engine.expect_silence()
         except Broke as broke:  # what looked like a wrong reply was a line out of turn
             return Case((replace(failed, failure=broke, last_words=self._bench.engine.stop()),))
-        if not self._effort.shrink:
+        if not self._effort.shrinking:
             return Case((failed,))
-        return shrink(self._bench, self._chart.terrain, failed, self.telling)
+        return shrink(self._bench, self._chart.terrain, failed, self.telling, self._effort.shrinking)
 
 
 def _failure(bench: Bench, tally: Tally, allowed: Combinations, case: Case) -> Outcome:

@@ -71,7 +71,7 @@ def play(engine: Engine, referee: Referee, pilot: Pilot) -> Played:
     except Broke as broke:
         failure, last_words = broke, engine.stop()
     script = Script(referee.players, tuple(map(tuple, sent)))
-    if failure and (excused := referee.excuse()):
+    if failure and (excused := referee.excuse(broke=isinstance(failure, Broke))):
         return Played(script, referee, excused, unjudged=True)
     return Played(script, referee, referee.allowed, failure, last_words, not (whole and referee.worlds))
 

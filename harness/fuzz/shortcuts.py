@@ -19,8 +19,9 @@ from .situations import Coverage, Situations, situations
 from .terrain import Terrain
 
 _SHORT = 5  # up to this many turns, the search is wide and tries anything new
-_WIDE, _NARROW = 10, 2  # games kept for each measure
-_OPTIONS = 24
+_WIDE, _NARROW = 6, 2  # games kept for each measure
+_OPTIONS = 20
+_OPTIONS_OF_THE_BEST = 250  # in the wide search, where one lucky turn can decide
 _MOST_TURNS = 60
 
 
@@ -31,8 +32,11 @@ class _Game:
     last: Situations
 
 
-def shortcuts(terrain: Terrain, failed: Played, settings: Settings) -> Iterator[Script]:
-    """Games worth trying on the engine, the shortest first."""
+def shortcuts(terrain: Terrain, failed: Played, settings: Settings, inputs: int) -> Iterator[Script]:
+    """Games worth trying on the engine, the shortest first.
+
+    The wide search may try about `inputs` inputs on the rules, and the narrow one half as many.
+    """
     players, length = failed.script.players, failed.referee.turns
     if length < 2:
         return
@@ -43,23 +47,41 @@ def shortcuts(terrain: Terrain, failed: Played, settings: Settings) -> Iterator[
     measures = _measures(terrain, before, luck)
     beam = [_Game((o.inputs,), o.after, {}) for o in options(root, luck, 2 * players)] if root.need else []
     beam = [game for game in beam or [_Game(((),), root, {})] if game.run.status == "between"]
-    tried, overlaps = Coverage(), Counter[tuple[Hashable, ...]]()
+    tried, overlaps, left = Coverage(), Counter[tuple[Hashable, ...]](), inputs // 2
     for depth in range(1, min(length, _MOST_TURNS)):
-        short = depth <= _SHORT
-        longer = [
-            _Game((*game.turns, option.inputs), option.after, situations(terrain, game.run, option.after))
-            for game in beam
-            if not settings.expired
-            for option in options(game.run, luck, _OPTIONS)
-        ]
-        longer.sort(key=lambda game: -sum(wanted.get(situation, 0) for situation in game.last))
-        for game in longer if short else longer[:4]:
+        if settings.expired:
+            return
+        if short := depth <= _SHORT:
+            longer = _longer(terrain, beam, luck, _OPTIONS_OF_THE_BEST, inputs // _SHORT)
+            overlaps.clear()
+        else:
+            longer = _longer(terrain, beam, luck, _OPTIONS, left)
+            left -= sum(map(_cost, longer))
+        likely = sorted(longer, key=lambda game: -sum(wanted.get(situation, 0) for situation in game.last))
+        for game in likely if short else likely[:4]:
             overlap = tuple(situation for situation in wanted if situation in game.last)
             if overlaps[overlap] < 2 or (short and tried.novelty(game.last) >= 0.5):
                 overlaps[overlap] += 1
                 tried.add(game.last)
                 yield Script(players, game.turns)
         beam = _best(longer, measures, _WIDE if depth < _SHORT else _NARROW)
+
+
+def _longer(terrain: Terrain, beam: list[_Game], luck: Random, of_the_best: int, inputs: int) -> list[_Game]:
+    """The beam's games with one more turn, from the best on, for as long as the inputs last."""
+    longer = []
+    for rank, game in enumerate(beam):
+        for option in options(game.run, luck, _OPTIONS if rank else of_the_best):
+            if inputs <= 0:
+                return longer
+            last = situations(terrain, game.run, option.after)
+            longer.append(_Game((*game.turns, option.inputs), option.after, last))
+            inputs -= _cost(longer[-1])
+    return longer
+
+
+def _cost(game: _Game) -> int:
+    return len(game.turns[-1]) or 1
 
 
 def _last_turn(root: Run, inputs: tuple[Label, ...], turns: int) -> tuple[Run, Run]:
@@ -83,17 +105,18 @@ def _measures(terrain: Terrain, target: Run, luck: Random) -> list[Callable[[Run
         terrain.counters(target, mover),
     )
 
-    def unlike_mover(run: Run, seat: int) -> float:
-        lacking = sum(max(due - has, 0) for due, has in zip(held, terrain.holdings(run, seat), strict=True))
+    def unlike_mover(run: Run, seat: int, space: Label | None) -> float:
+        has = terrain.holdings(run, seat)
+        kinds_lacking = sum(max(due - count, 0) for due, count in zip(held, has, strict=True))
         off = sum(abs(a - b) for a, b in zip(counters, terrain.counters(run, seat), strict=True))
-        return (
-            10 * lacking
-            + 30 * off
-            + (terrain.steps(run.positions[seat - 1], spaces[mover - 1]) if spaces else 0)
-        )
+        way = 0 if space is None else terrain.steps(run.positions[seat - 1], space)
+        return 10 * max(sum(held) - sum(has), 0) + 2 * kinds_lacking + 30 * off + way
 
     def mover_alone(run: Run) -> float:
-        return min(unlike_mover(run, seat) for seat in seats)
+        return min(unlike_mover(run, seat, spaces[mover - 1] if spaces else None) for seat in seats)
+
+    def leader(run: Run) -> float:
+        return min(unlike_mover(run, seat, terrain.board and terrain.board.goal) for seat in seats)
 
     def every_piece(run: Run) -> float:
         pairs = zip(sorted(run.positions, key=_order), sorted(spaces, key=_order), strict=True)
@@ -102,7 +125,7 @@ def _measures(terrain: Terrain, target: Run, luck: Random) -> list[Callable[[Run
     def crowd(run: Run) -> float:
         return -terrain.crowding(run.positions) - 0.3 * sum(map(terrain.is_beside_landmark, run.positions))
 
-    return [mover_alone, every_piece, crowd, lambda run: luck.random()]
+    return [mover_alone, leader, every_piece, crowd, lambda run: luck.random()]
 
 
 def _best(games: list[_Game], measures: list[Callable[[Run], float]], width: int) -> list[_Game]:
@@ -113,11 +136,11 @@ def _best(games: list[_Game], measures: list[Callable[[Run], float]], width: int
             lasting = (v.name for v in game.run.system.variables.values() if v.role == "state")
             shown = (name for name in lasting if not name.startswith(("pile.", "discards.")))
             distinct.setdefault(tuple(value for name in shown for value in game.run.read(name)), game)
-    pool, kept = list(distinct.values()), list[_Game]()
+    pool, kept = list(distinct.values()), list[tuple[int, _Game]]()
     for measure in measures:
         pool.sort(key=lambda game: measure(game.run))
-        kept, pool = kept + pool[:width], pool[width:]
-    return kept
+        kept, pool = [*kept, *enumerate(pool[:width])], pool[width:]
+    return [game for _, game in sorted(kept, key=lambda ranked: ranked[0])]
 
 
 def _order(space: Label) -> tuple[int, str]:

@@ -13,7 +13,7 @@ from .match import Played, Script
 from .shortcuts import shortcuts
 from .terrain import Terrain
 
-_TURNS_TO_SPEND = 6000  # on each way of shrinking
+INPUTS = 4000  # to play on the engine, for each way of shrinking
 
 
 @dataclass(frozen=True)
@@ -32,21 +32,21 @@ class Case:
         return len(self.games), *self.scripts[-1].size, sum(script.size[0] for script in self.scripts)
 
 
-def shrink(bench: Bench, terrain: Terrain, failed: Played, telling: Sequence[Script]) -> Case:
+def shrink(bench: Bench, terrain: Terrain, failed: Played, telling: Sequence[Script], inputs: int) -> Case:
     """`failed` is the bench's latest game, and `telling` are the earlier ones that ruled out readings."""
     if isinstance(failed.failure, Broke) and failed.failure.hung:
         return Case((failed,))  # each try would cost the whole time limit
-    shrinker, earlier = _Shrinker(bench, terrain, Case((failed,))), bench.history[:-1]
+    shrinker, earlier = _Shrinker(bench, terrain, Case((failed,)), inputs), bench.history[:-1]
     with suppress(OutOfTime):
         shrinker.run([(), tuple(telling), tuple(earlier[-1:]), tuple(earlier)])
     return shrinker.best
 
 
 class _Shrinker:
-    def __init__(self, bench: Bench, terrain: Terrain, first: Case) -> None:
+    def __init__(self, bench: Bench, terrain: Terrain, first: Case, inputs: int) -> None:
         self._bench, self._terrain, self.best = bench, terrain, first
         self._kind = type(first.games[-1].failure)
-        self._restart, self._stop_at = True, 0
+        self._restart, self._inputs, self._stop_at = True, inputs, 0
         self._tried: set[tuple[Script, ...]] = set()
 
     def run(self, preludes: Sequence[tuple[Script, ...]]) -> None:
@@ -78,7 +78,7 @@ class _Shrinker:
     def _take_shortcuts(self) -> None:
         self._grant()
         before = self.best.scripts[:-1]
-        for script in shortcuts(self._terrain, self.best.games[-1], self._bench.settings):
+        for script in shortcuts(self._terrain, self.best.games[-1], self._bench.settings, 2 * self._inputs):
             if not self._may_go_on() or self._accept([*before, script]):
                 return
 
@@ -122,7 +122,7 @@ class _Shrinker:
         return Case(tuple(games)) if same else None
 
     def _grant(self) -> None:
-        self._stop_at = self._bench.work + _TURNS_TO_SPEND
+        self._stop_at = self._bench.work + self._inputs
 
     def _may_go_on(self) -> bool:
         return self._bench.work < self._stop_at

@@ -22,6 +22,9 @@ class Coverage:
     def add(self, situations: Situations) -> None:
         self._seen.update(situations.keys())
 
+    def is_new(self, situation: Hashable) -> bool:
+        return situation not in self._seen
+
     def novelty(self, situations: Situations) -> float:
         seen = self._seen
         return sum(weight / (1 + seen.get(situation, 0)) ** 2 for situation, weight in situations.items())
@@ -45,10 +48,19 @@ def situations(terrain: Terrain, before: Run, after: Run) -> Situations:
         for second in story[index + 1 :]:
             found[first, second] = 0.3
     found.update(_stocks(terrain, before, after))
+    if after.status == "ended":
+        found[ending(after)] = 1.0
     for happening in after.happenings:
         if happening.kind == "land" and happening.details["who"] == before.player:
             found.update(_meeting(terrain, before, happening.details["space"]))
     return found
+
+
+def ending(run: Run) -> Hashable:
+    """The kind of a game's end: the last rule that played a part, and whether the mover won."""
+    rules = [h.about.partition(":")[0] for h in run.happenings if h.kind == "rule"]
+    movers = [h.details["who"] for h in run.happenings if "who" in h.details]
+    return "ending", *rules[-1:], bool(movers) and movers[0] in run.winners
 
 
 def openings(terrain: Terrain, run: Run) -> Situations:

@@ -13,7 +13,7 @@ from ..referee.worlds import state_of
 from .aims import Outlook, finish
 from .lookahead import Option, begun, options
 from .match import Pilot
-from .situations import ROUTINE, Coverage, openings, situations
+from .situations import ROUTINE, Coverage, ending, openings, situations
 from .styles import Style
 from .terrain import Terrain
 
@@ -70,9 +70,9 @@ class Steersman(Pilot):
         chart.tried += len(option.inputs) or 1
         worth = chart.coverage.novelty(situations(self._terrain, run, after)) + 0.05 * self._luck.random()
         worth += self._telling(referee, run, option)
-        dawdling = referee.turns < style.rounds * referee.players
+        dawdling = referee.turns < style.turns
         if after.status == "ended":
-            return worth + (-3 if dawdling else 10)
+            return worth + (10 if not dawdling or chart.coverage.is_new(ending(after)) else -10)
         if not run.player:
             return worth
         worth += chart.coverage.novelty(openings(self._terrain, after))

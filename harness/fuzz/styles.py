@@ -1,40 +1,46 @@
 """The manner in which one game is played. Hypothesis draws one for each game."""
 
+import itertools
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity, configuration
 from hypothesis import strategies as st
 
-from .aims import Aim
+from ...model.game import Game
+from .aims import Aim, aims_for, drain
 
 
 @dataclass(frozen=True)
 class Style:
-    """A steered game seeks new situations. Between them it follows its aim for `rounds` rounds, and refuses
-    to win. Then it heads for the end. With no aim, the game is plain random play.
+    """A steered game seeks new situations. Between them it follows its aim for `turns` turns, and takes only
+    a new kind of win. Then it heads for the end. With no aim, the game is plain random play.
     """
 
     aim: Aim | None
-    rounds: int = 0
+    turns: int = 0
     luck: int = 0  # seeds every pick that nothing else decides
 
 
-def styles(aims: Sequence[Aim]) -> st.SearchStrategy[Style]:
-    manners = [(aim, rounds) for rounds in (20, 10, 40) for aim in aims]
-    lucks = st.binary(min_size=8, max_size=8).map(int.from_bytes)
-    return st.builds(lambda manner, luck: Style(*manner, luck), st.sampled_from(manners), lucks)
+def _style(game: Game, players: int, number: int, rounds: int, luck: int) -> Style:
+    """A run has few games, so the aims come in turn: left to chance, some would be missed."""
+    aims = aims_for(game, players)
+    if (aim := aims[number % len(aims)]) is drain:  # long enough for a second reshuffle
+        cards = max(sum(card.count for card in deck.faces) for deck in game.decks.values())
+        return Style(aim, max(rounds * players, 2 * cards + 10), luck)
+    return Style(aim, rounds * players, luck)
 
 
 class _Enough(BaseException):
     """Leaves Hypothesis at once. It would take an `Exception` for a failure, and play it again."""
 
 
-def drive(strategy: st.SearchStrategy[Style], seed: int, play: Callable[[Style], bool]) -> None:
+def drive(game: Game, players: int, seed: int, play: Callable[[Style], bool]) -> None:
     """Has Hypothesis call `play` until it returns False."""
     errors: list[BaseException] = []
+    numbers = itertools.count()
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -46,10 +52,10 @@ def drive(strategy: st.SearchStrategy[Style], seed: int, play: Callable[[Style],
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-    @hypothesis.given(strategy)
-    def one_game(style: Style) -> None:
+    @hypothesis.given(st.sampled_from((20, 10, 30)), st.binary(min_size=8, max_size=8).map(int.from_bytes))
+    def one_game(rounds: int, luck: int) -> None:
         try:
-            if play(style):
+            if play(_style(game, players, next(numbers), rounds, luck)):
                 return
         except BaseException as error:
             errors.append(error)

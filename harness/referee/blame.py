@@ -2,19 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from ...model.board import Label
-from ...model.game import Game, Readings
+from ...model.game import Game
 from ...model.interpret import Need, Run
 from ...model.trace import Trace, replay
 from ...reports.text import listed, one_line
 from ..engines.protocol import Ask, State, label
-from .habits import Habits
-from .referee import Begin, Given, Heard, Mismatch, Referee, names
+from .likeness import likeness
+from .referee import Begin, Given, Heard, Referee, names
 from .states import compare, required_state
-from .worlds import World, every_combination
+from .worlds import World
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def blame_mismatch(referee: Referee) -> Blame:
     )
     expected, got, what = _contrast(game, world.run, heard)
     turn = referee.turns + isinstance(heard, Begin)
-    detail = f"{_when(turn)}, {what}.{_likeness(referee, world.readings.plainest())}"
+    detail = f"{_when(turn)}, {what}.{likeness(referee, world)}"
     return Blame(_trace(referee, world), expected, got, detail, _line(game, world.run))
 
 
@@ -97,36 +97,9 @@ def _wrong_need(game: Game, ask: Ask, run: Run) -> str:
     counted = need.kind == "deck" and (said.keys() == need.options.keys() or said.total() > len(said))
     due = Counter({label(value) or value: count if counted else 1 for value, count in need.options.items()})
     said = said if counted else Counter(said.keys())
-    flaws = [f"wrongly include {_some(list((said - due).elements()))}"] if said - due else []
-    flaws += [f"lack {_some(list((due - said).elements()))}"] if due - said else []
+    flaws = [f"wrongly include {_some(said - due, counts=True)}"] if said - due else []
+    flaws += [f"lack {_some(due - said, counts=True)}"] if due - said else []
     return f"the engine's options for {_wanted(need)} {' and '.join(flaws)}"
-
-
-def _likeness(referee: Referee, readings: Readings) -> str:
-    """Names one other reading under which the last turn would go as the engine played it."""
-    game = referee.game
-    last = max((i for i, heard in enumerate(referee.heard) if isinstance(heard, Begin)), default=0)
-    free = {
-        q.id: replace(q, readings=tuple(dict.fromkeys((*q.readings, *q.sentences))))
-        for q in game.questions.values()
-    }
-    opened, played = replace(game, questions=free), game.defaults | dict(readings)
-    every = every_combination(opened)
-    second = Referee(opened, referee.players, every.matching(played) if last else every, Habits())
-    try:
-        for index, heard in enumerate(referee.heard):
-            if index == last > 0:
-                second.worlds = [replace(world, readings=every) for world in second.worlds]
-            second.hear(heard)
-    except Mismatch:
-        return ""
-    for question in game.questions.values():
-        for reading in question.sentences:
-            other = played | {question.id: reading}
-            if other != played and any(world.readings.matching(other) for world in second.worlds):
-                ruled = "the game file" if reading not in question.readings else "the engine's earlier play"
-                return f" That is how {question.id} = {reading} plays, which {ruled} rules out."
-    return ""
 
 
 def _trace(referee: Referee, world: World) -> Trace:
@@ -168,8 +141,8 @@ def _wanted(need: Need) -> str:
     return f"the {need.kind} {_shown(need.name)}"
 
 
-def _some(values: Sequence[Label] | Mapping[Label, int]) -> str:
-    shown = [_shown(value) for value in list(values)[:20]]
+def _some(values: Mapping[Label, int], *, counts: bool = False) -> str:
+    shown = [_shown(value) + f" ({n} times)" * (counts and n > 1) for value, n in list(values.items())[:20]]
     return listed([*shown, f"{len(values) - 20} more"] if len(values) > 20 else shown)
 
 

@@ -28,6 +28,9 @@ class Given:
 
 Heard = Begin | Ask | Given | State
 
+# What an engine may call a die or a deck, instead of its name in the game file.
+_PLAIN_WORDS = {"die": ("die", "dice", "roll", "spin", "spinner"), "deck": ("deck", "card", "draw")}
+
 
 class Mismatch(Exception):
     """No world explains what was just heard. The referee's worlds are still those from before it."""
@@ -53,8 +56,8 @@ class _Sense:
 class Referee:
     """Where the rules have no answer (a counter is out of range), or the engine was given an input that is
     illegal under some readings, those readings are *excused* for the rest of the game: whatever the engine
-    does then, they may be its own. Readings that make a turn endless are excused unless the engine goes on
-    to end that turn as other readings do.
+    does then, they may be its own. Readings that make a turn endless explain a breakdown in that turn,
+    but not a reply.
     """
 
     def __init__(self, game: Game, players: int, allowed: Combinations, habits: Habits) -> None:
@@ -137,10 +140,13 @@ class Referee:
         self._excused |= self._doubted - _union(matching, self._excused)
         self._doubted = self._endless = self._endless - self._endless
 
-    def excuse(self) -> Combinations:
-        """The readings under which the engine cannot be blamed for failing here."""
-        endless = [world for world in self.worlds if world.run.need and turn_can_end(world.run) is False]
-        return _union(endless, self._excused | self._doubted | self._endless)
+    def excuse(self, *, broke: bool) -> Combinations:
+        """The readings under which the engine cannot be blamed for a breakdown, or for its last reply."""
+        excused, last = self._excused | self._doubted, self.heard[-1] if self.heard else None
+        gave_up = broke or (isinstance(last, Mapping) and last.get("endless") is True)
+        if gave_up or all(map(_is_endless, self.worlds)):
+            return _union(filter(_is_endless, self.worlds), excused | self._endless)
+        return excused
 
     def _playable(self, worlds: Iterable[World]) -> list[World]:
         playable = []
@@ -170,11 +176,18 @@ class Referee:
 
 def names(name: str, need: Need | None, game: Game) -> bool:
     """Whether an engine that calls its need so can mean this one. None stands for a forced choice."""
-    if need and name == need.name:
+    word = name.casefold()
+    if need and word == need.name.casefold():
         return True
-    if name in game.dice or name in game.decks:
+    if any(word == source.casefold() for source in (*game.dice, *game.decks)):
         return False
-    return need is None or need.kind in ("choice", name)
+    if need and need.kind != "choice":
+        return word in _PLAIN_WORDS[need.kind]
+    return word not in _PLAIN_WORDS
+
+
+def _is_endless(world: World) -> bool:
+    return world.run.need is not None and turn_can_end(world.run) is False
 
 
 def _senses(world: World) -> Iterator[_Sense]:

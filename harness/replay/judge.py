@@ -29,7 +29,7 @@ def judge_log(
             continue
         referee = Referee(game, logged.players, allowed, habits)
         line = _first_illegal_line(referee, logged, tally)
-        excused = referee.excuse() if line else None
+        excused = referee.excuse(broke=False) if line else None
         tally.add_game(referee, failed=bool(line), unjudged=bool(excused) or not referee.worlds)
         if line and not excused:
             blame = blame_mismatch(referee)

@@ -24,8 +24,8 @@ class Fault:
         """The fewest players with whom it can show."""
         return getattr(self.rules, "needs_players", 2)
 
-    def engine(self):
-        return Adapter(self.game, rules=self.rules)
+    def engine(self, **manner):
+        return Adapter(self.game, getattr(self.rules, "reads", None), self.rules, **manner)
 
 
 def _faults_in(module):

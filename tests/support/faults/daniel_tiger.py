@@ -66,17 +66,11 @@ class FinishNeedsAnExactCount(DanielTiger):
             super().win(seat)
 
 
-class CardCannotCrossTheFinish(DanielTiger):
-    rare, by_card = True, False
-
-    def obey_card(self, seat, card):
-        self.by_card = True
-        super().obey_card(seat, card)
-        self.by_card = False
+class GiftOnFinishCrownsTheGiver(DanielTiger):
+    rare, reads = True, {"goal_standing": "win"}
 
     def win(self, seat):
-        if not self.by_card:
-            super().win(seat)
+        super().win(self.next)
 
 
 class GiftCannotFillABackpack(DanielTiger):

@@ -73,6 +73,8 @@ class WinsWithFourGoodies(UglyDolls):
 
 
 class EmptyPileGoesNegative(UglyDolls):
+    rare, reads = True, {"duplicate": "allow"}  # otherwise nobody can ask for a fifth of a colour
+
     def take(self, seat, colour, second):
         self.pocket(seat, colour, self.piles, second)
 
