@@ -23,9 +23,14 @@ _MOST_LOOPS_TRIED = 24
 class Cycles:
     def __init__(self, graph: Graph, method: str) -> None:
         self._graph, self._method = graph, method
+        shape = (graph.size, graph.size)
+        edges = csr_array(
+            (np.ones(len(graph.targets), np.bool_), graph.targets, graph.offsets), shape, copy=True
+        )
+        edges.sum_duplicates()  # SciPy's search for strong components never ends if an edge is listed twice
         # SciPy would otherwise fill a float for each edge, which it never reads.
-        ones = np.broadcast_to(np.float64(1), len(graph.targets))
-        self._matrix = csr_array((ones, graph.targets, graph.offsets), shape=(graph.size, graph.size))
+        ones = np.broadcast_to(np.float64(1), edges.nnz)
+        self._matrix = csr_array((ones, edges.indices, edges.indptr), shape)
         count, self._parts = connected_components(self._matrix, connection="strong")
         sources = np.repeat(self._parts, np.diff(graph.offsets))
         inside = sources == self._parts[graph.targets]
