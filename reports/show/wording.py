@@ -68,6 +68,7 @@ _COMPARISONS: Mapping[type[ast.cmpop], str] = {
     ast.In: "is among",
     ast.NotIn: "is not among",
 }
+_EXTREMES = {"min": "the lowest", "max": "the highest"}
 _ARITHMETIC: Mapping[type[ast.operator], str] = {ast.Add: "plus", ast.Sub: "minus", ast.Mult: "times"}
 
 
@@ -114,6 +115,8 @@ class Wording:
                 return f"roll {self._phrase(die)}"
             case ast.Expr(ast.Call(ast.Name("draw"), [deck])):
                 return f"draw a card from {self._phrase(deck)}"
+            case ast.Expr(ast.Call(ast.Name(name)) as call) if name in self._own:
+                return f"do '{name}'{self._given(call, 'with')}"
             case ast.Expr(value):
                 return self._phrase(value)
             case ast.Assign([target], value):
@@ -141,7 +144,9 @@ class Wording:
             case ast.List([_, *_] as entries) | ast.Tuple([_, *_] as entries):
                 return listed(map(self._part, entries))
             case ast.Compare(left, [operator], [right]) if type(operator) in _COMPARISONS:
-                return f"{self._part(left)} {_COMPARISONS[type(operator)]} {self._part(right)}"
+                return self._comparison(left, operator, right)
+            case ast.UnaryOp(ast.Not(), ast.Call(ast.Name("has"), [kind], [])):
+                return f"you do not hold {self._part(kind)}"
             case ast.BoolOp(operator, values):
                 parts = (self._phrase(v) if isinstance(v, ast.Compare) else self._part(v) for v in values)
                 return (" and " if isinstance(operator, ast.And) else " or ").join(parts)
@@ -157,11 +162,19 @@ class Wording:
                 return self._call(name, node)
         return ast.unparse(node)
 
+    def _comparison(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> str:
+        subject, verb, other = self._part(left), _COMPARISONS[type(operator)], self._part(right)
+        if isinstance(right, ast.List | ast.Tuple) and right.elts and verb.endswith("among"):
+            verb, other = verb.removesuffix(" among"), listed(map(self._part, right.elts), "or")
+        return f"{subject} {verb.replace('is', 'are', 1) if subject == 'you' else verb} {other}"
+
     def _part(self, node: ast.expr) -> str:
         """A phrase inside another, in brackets where its end would be unclear."""
         compound = isinstance(node, ast.BoolOp | ast.BinOp | ast.IfExp | ast.Compare | ast.ListComp)
         match node:
             case ast.Call(ast.Name("any" | "all" | "sum" | "min" | "max")):
+                compound = True
+            case ast.Call(ast.Name(name), [_, *_]) if name in self._own:
                 compound = True
         return f"({self._phrase(node)})" if compound else self._phrase(node)
 
@@ -171,10 +184,19 @@ class Wording:
         filters = "".join(f" for which {self._phrase(test)}" for test in only or ())
         return f"{word} {ast.unparse(name)} of {self._phrase(among)}{filters}"
 
+    def _given(self, call: ast.Call, word: str) -> str:
+        values = [*map(self._part, call.args), *(f"{self._part(k.value)} as {k.arg}" for k in call.keywords)]
+        return f" {word} {listed(values)}" if values else ""
+
     def _call(self, name: str, call: ast.Call) -> str:
         match name, call.args:
             case _ if name in self._own:
-                return f"do '{name}'" + (f" with {listed(map(self._part, call.args))}" if call.args else "")
+                return f"the answer of '{name}'{self._given(call, 'for')}"
+            case "min" | "max", [ast.GeneratorExp(term, [loop]) | ast.ListComp(term, [loop])]:
+                word, each = _EXTREMES[name], self._each(loop.target, loop.iter, loop.ifs)
+                if ast.unparse(term) == ast.unparse(loop.target):
+                    return self._each(loop.target, loop.iter, loop.ifs, word)
+                return f"{word}, over {each}, of {self._part(term)}"
             case "any" | "all", [ast.GeneratorExp(test, [loop]) | ast.ListComp(test, [loop])]:
                 each = self._each(loop.target, loop.iter, loop.ifs, "some" if name == "any" else "each")
                 return f"for {each}, {self._phrase(test)}"
@@ -185,9 +207,7 @@ class Wording:
             case "range", [ast.Constant(int(low)), ast.Constant(int(high))]:
                 return f"the numbers from {low} to {high - 1}"
             case "min" | "max", [_, _, *_]:
-                return (
-                    f"the {'lowest' if name == 'min' else 'highest'} of {listed(map(self._part, call.args))}"
-                )
+                return f"{_EXTREMES[name]} of {listed(map(self._part, call.args))}"
         if name not in _VERBS or len(call.args) > len(_VERBS[name][0]):
             return ast.unparse(call)
         parameters, for_me, for_another = _VERBS[name]

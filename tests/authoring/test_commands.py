@@ -89,6 +89,23 @@ def test_show_says_back_what_a_track_game_means():
     assert "Jumps back: 27 to 8." in game["sections"][0]["lines"]
 
 
+@pytest.mark.parametrize(
+    ("do", "words"),
+    [
+        ("if me not in [1, 2]: win()", "if you are not 1 or 2: you win"),
+        ("if not has(red): half(n=4)", "if you do not hold red: do 'half' with 4 as n"),
+        ("skip(half(half(4)))", "miss (the answer of 'half' for (the answer of 'half' for 4)) turns"),
+        ("skip(min(n for n in [1, 2] if n > me))", "(the lowest n of 1 and 2 for which n is more than you)"),
+    ],
+)
+def test_show_words_a_rule(do, words):
+    tables = (
+        "items.gems = { kinds = ['red'], supply = 1 }\nactions.half = { takes = ['n'], do = 'return n // 2' }"
+    )
+    Path("game.toml").write_text(f"players = 3\nturn.do = '{do}'\n{tables}")
+    assert words in run("show", "game.toml")
+
+
 def test_show_points_at_likely_slips_and_keeps_text_as_text():
     shown = run("show", odd_game(), "--svg", "odd.svg")
     for words in (
