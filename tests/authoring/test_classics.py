@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from boardproof.model import parse_game
+from boardproof.model import load_game, parse_game, replay
 from boardproof.proofs.jobs import Settings
 from boardproof.proofs.odds import odds
 
@@ -72,3 +72,15 @@ def test_hi_ho_cherry_o():
 def test_orchard(changes, players, play, win):
     result = exact_odds("orchard", players, changes, play)
     assert (*result.win, result.nobody) == near((*[win] * players, 1 - win))
+
+
+def test_candy_land_goes_by_colour_and_can_send_a_piece_back():
+    cards = ["orange", "two_blue", "lollipop", "gingerbread", "two_red", "red", "two_green"]
+    trace = replay(load_game(EXAMPLES / "candy-land.toml"), 2, {}, cards)
+    assert [turn.positions[turn.player - 1] for turn in trace.turns] == [25, 11, 34, 9, 46, 20, 52]
+    assert trace.winners == (1,)
+
+
+def test_the_squirrel_steals_its_last_acorn():
+    spins = ["pick_two", "red", "blue", "purple", "pick_two", "green", "yellow", "red", "sneaky_squirrel"]
+    assert replay(load_game(EXAMPLES / "sneaky-snacky-squirrel.toml"), 2, {}, spins).winners == (1,)
