@@ -33,8 +33,8 @@ lint: .venv/has-lint
 	MYPYPATH=build/typing $(BIN)/mypy $(FOLDERS:%=-p boardproof.%)
 	$(BIN)/lint-imports
 
-bench: .venv/has-test
-	$(BIN)/python benchmarks/run.py
+bench: .venv/has-bench
+	$(BIN)/python benchmarks/run.py $(BENCHMARKS)
 
 dev: .venv/has-dev
 

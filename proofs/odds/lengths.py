@@ -11,6 +11,7 @@ from .chain import Chain
 _LITTLE, _A_THOUSANDTH = 1e-10, 1e-3
 _CHEAP, _MOST_WORK, _WORK_AT_A_TIME, _MOST_TURNS = 200_000_000, 4_000_000_000, 100_000_000, 100_000
 _NOTHING = 1e-15
+_NOT_WORTH_FOLLOWING = 1e-22  # were this much dropped at each unit of work, under 1e-12 would be lost
 
 
 class _Flow(Record):
@@ -41,7 +42,6 @@ def lengths(chain: Chain, settings: Settings) -> list[float]:
 def _follow(flow: _Flow, most_work: int) -> bool:
     """False once there is nothing more to follow."""
     while flow.work < most_work:
-        flow.work += flow.chain.size + flow.chain.offsets[flow.chain.size]
         if _play_turn(flow) <= _NOTHING:
             playing = _end_turn(flow)
             if flow.turns > _MOST_TURNS or playing < (_LITTLE if flow.work < _CHEAP else _A_THOUSANDTH):
@@ -53,10 +53,12 @@ def _follow(flow: _Flow, most_work: int) -> bool:
 def _play_turn(flow: _Flow) -> float:
     """Hands on the mass that begins a turn or is inside one. Gives what is still inside."""
     chain, mass = flow.chain, flow.mass
+    flow.work += chain.size
     for node in range(chain.size):
         holder = mass if flow.inside and chain.status[node] == INPUT else flow.beginning
         if holder[node] != 0.0:
             share, holder[node] = holder[node] * chain.shares[node], 0.0
+            flow.work += chain.offsets[node + 1] - chain.offsets[node]
             for edge in range(chain.offsets[node], chain.offsets[node + 1]):
                 mass[chain.targets[edge]] += share * chain.weights[edge]
     left = 0.0
@@ -71,7 +73,7 @@ def _end_turn(flow: _Flow) -> float:
     chain, mass, ended, playing = flow.chain, flow.mass, 0.0, 0.0
     for node in range(chain.size):
         if mass[node] != 0.0:
-            if chain.status[node] == BETWEEN:
+            if chain.status[node] == BETWEEN and mass[node] > _NOT_WORTH_FOLLOWING:
                 flow.beginning[node] = mass[node]
                 playing += mass[node]
             elif chain.status[node] == ENDED:
