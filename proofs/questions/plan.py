@@ -46,6 +46,7 @@ def _decide(inquiry: Inquiry) -> None:
         hunt.under_each_reading()
     if inquiry.undecided:
         sweep.go_on(50 * _UNIT, 300 * _UNIT)
+        proving.by_induction(thorough=True)
     hunt.shorten()
     proving.on_any_board()
 

@@ -4,13 +4,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...model.build import build
-from ...model.native import Mark
 from ...model.system import Fault, System
 from .inquiry import Inquiry
 from .reads import consults
 
 if TYPE_CHECKING:
-    from ..solver.prover import Prover
+    from .arguments import Arguments
 
 _UNASKED = "no rule of this game can ask it"
 
@@ -25,15 +24,18 @@ class Proving:
             if _is_unasked(self._inquiry.system, question):
                 self._never_arises(question, _UNASKED)
 
-    def by_induction(self) -> None:
+    def by_induction(self, thorough: bool = False) -> None:
+        """A thorough attempt is only for undecided questions, and not for two readings of one that matters."""
         inquiry = self._inquiry
-        for question in inquiry.undecided:
-            if not inquiry.arises.get(question) and (
-                method := _never(self._prover, Mark("question", question))
-            ):
-                self._never_arises(question, method)
-        for question in inquiry.readings:
-            self._compare_readings(question)
+        for question in inquiry.undecided if thorough else inquiry.readings:
+            if inquiry.settings.expired or inquiry.limit_met or not inquiry.open_pairs(question):
+                continue
+            if not inquiry.arises.get(question) and self._arguments.never_arises(question, thorough):
+                self._never_arises(question, "Z3 induction")
+            for pair in inquiry.pairs(question):
+                is_open = pair in inquiry.open_pairs(question)
+                if is_open and self._arguments.play_alike(pair, inquiry.pending, thorough):
+                    inquiry.rule_out(pair, "Z3 induction on two copies of the game")
 
     def on_any_board(self) -> None:
         """Where no rule can ask a question whatever the board, dice and decks, it does not rest on them."""
@@ -44,25 +46,10 @@ class Proving:
             inquiry.on_any_board.update(question for question in unasked if _is_unasked(free, question))
 
     @cached_property
-    def _prover(self) -> "Prover":
-        from ..solver.prover import Prover  # Z3 is slow to import, and small games do without it
+    def _arguments(self) -> "Arguments":
+        from .arguments import Arguments  # Z3 is slow to import, and small games do without it
 
-        return Prover(self._inquiry.system, self._inquiry.settings)
-
-    @cached_property
-    def _is_within_limits(self) -> bool:
-        return bool(_never(self._prover, Mark("status", "limit")))
-
-    def _compare_readings(self, question: str) -> None:
-        inquiry = self._inquiry
-        for pair in inquiry.open_pairs(question):
-            if pair in inquiry.alike or inquiry.settings.expired or not self._is_within_limits:
-                continue
-            from .relational import play_alike
-
-            prover = self._prover
-            if play_alike(prover.encoding, prover.invariant.at, inquiry.pending, pair, inquiry.settings):
-                inquiry.rule_out(pair, "induction on two copies of the game, by Z3")
+        return Arguments(self._inquiry.system, self._inquiry.settings)
 
     def _never_arises(self, question: str, method: str) -> None:
         self._inquiry.arises[question] = False
@@ -73,10 +60,3 @@ class Proving:
 def _is_unasked(system: System, question: str) -> bool:
     has_limit = any(isinstance(step, Fault) and step.kind == "limit" for step in system.steps)
     return not has_limit and not consults(system, question)
-
-
-def _never(prover: "Prover", mark: Mark) -> str | None:
-    from ..solver.targets import Never
-
-    proof = prover.prove(Never(mark))
-    return proof.method if proof else None

@@ -5,45 +5,32 @@ are run side by side, block by block. They must be offered the same inputs, and 
 one state again. By induction, players never see a difference.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from itertools import product
 
 from ...model.system import Fault, Pick, reading_variable
-from ...model.terms import Term
-from ..jobs import Settings
-from ..solver.encode import SET_UP, Block, Cells, Encoding, Offer, Point
+from ..solver.encode import SET_UP, Block, Cells, Encoding, Point
 from ..solver.formula import Formula
-from ..solver.session import Session
 from .inquiry import Pair
+from .lookback import Lookback
 from .reads import consults
 from .twins import is_seen
 
-_MOST_BLOCKS = 8
-_QUERY_BUDGET = 20_000_000
+_MOST_BLOCKS = 6
+_HALTED = SET_UP - 1  # the place of a copy that has met a fault
 
 Places = dict[int, Point]  # where a copy may be; it is at one of them at most
 
 
-def play_alike(
-    encoding: Encoding,
-    lemmas: Callable[[int], Sequence[Term]],
-    pending: list[int],
-    pair: Pair,
-    settings: Settings,
-) -> bool:
-    """`lemmas` gives what is proved at a cut, and `pending` is from `pending_reads`. Limit faults must
-    be ruled out besides."""
-    system, formulas, name = encoding.system, encoding.formulas, reading_variable(pair.question)
-    one, other = map(system.readings[pair.question].index, (pair.one, pair.other))
+def play_alike(lookback: Lookback, pending: list[int], pair: Pair) -> bool:
+    """`pending` is from `pending_reads`. Limit faults must be ruled out besides."""
+    encoding, name = lookback.encoding, reading_variable(pair.question)
+    values = [encoding.system.readings[pair.question].index(reading) for reading in (pair.one, pair.other)]
     for cut in encoding.cuts:
-        starts = list(_starts(encoding, pending, pair.question, cut))
-        if not starts:
-            continue
-        before = encoding.block(cut).before
-        given = [formulas.eq(before[name][0], one), *(encoding.value(term, before) for term in lemmas(cut))]
-        copies = _Copies(encoding, Session(settings), given)
-        for step, point in starts:
-            a, b = ({step: Point(point.reached, {**point.cells, name: (value,)})} for value in (one, other))
-            if not copies.meet_again(a, b, point.reached):
+        in_force = encoding.formulas.eq(encoding.block(cut).before[name][0], values[0])
+        for step, point in _starts(encoding, pending, pair.question, cut):
+            one, other = ({step: Point(1, {**point.cells, name: (value,)})} for value in values)
+            if not _Copies(lookback, cut, [in_force, point.reached]).meet_again(one, other):
                 return False
     return True
 
@@ -58,38 +45,41 @@ def _starts(encoding: Encoding, pending: list[int], question: str, cut: int) -> 
 
 
 class _Copies:
-    def __init__(self, encoding: Encoding, session: Session, given: list[Formula]) -> None:
-        self._encoding, self._session, self._given = encoding, session, given
-        self._system, self._formulas = encoding.system, encoding.formulas
+    """`given` is what holds of the state at `cut`, if the copies set out at all."""
 
-    def meet_again(self, one: Places, other: Places, apart: Formula) -> bool:
-        formulas, done = self._formulas, (self._system.boundary, self._system.end)
-        resting: tuple[Places, Places] = ({}, {})
+    def __init__(self, lookback: Lookback, cut: int, given: list[Formula]) -> None:
+        self._lookback, self._cut, self._given = lookback, cut, given
+        self._encoding = lookback.encoding
+        self._system, self._formulas = self._encoding.system, self._encoding.formulas
+
+    def meet_again(self, one: Places, other: Places) -> bool:
+        """A copy that has finished its turn waits there for the other."""
+        formulas, ends = self._formulas, (self._system.boundary, self._system.end, _HALTED)
+        apart: Formula = 1
+        waiting: list[Places] = [{}, {}]
         for _ in range(_MOST_BLOCKS):
-            if not self._is_possible(apart):
-                return True
             inputs: dict[int, Formula] = {}
             blocks = self._run(one, inputs), self._run(other, inputs)
-            if self._is_possible(apart, self._seen_to_differ(*blocks)):
+            sides = [self._arrivals(*side) for side in zip(blocks, waiting, strict=True)]
+            # With no arrival, the inputs were not legal ones.
+            goes_on = formulas.any_of(point.reached for side in sides for point in side.values())
+            seen_now = formulas.all_of((apart, self._offers_differ(*blocks)))
+            apart = formulas.all_of((apart, goes_on, formulas.negate(self._together(*sides))))
+            if self._never(formulas.any_of((seen_now, apart))):
+                return True
+            sides = [{to: p for to, p in side.items() if self._is_possible(apart, p.reached)} for side in sides]
+            waiting = [{to: side[to] for to in ends if to in side} for side in sides]
+            are_over = (formulas.any_of(point.reached for point in side.values()) for side in waiting)
+            if not self._never(formulas.any_of((seen_now, formulas.all_of((apart, *are_over))))):
                 return False
-            a, b = (self._arrivals(*side) for side in zip(blocks, resting, strict=True))
-            # With no arrival, the inputs were not legal ones, or both copies have halted.
-            goes_on = formulas.any_of(
-                point.reached for side in blocks for block in side for point in block.arrivals.values()
-            )
-            apart = formulas.all_of((apart, goes_on, formulas.negate(self._together(a, b))))
-            a, b = (
-                {to: p for to, p in side.items() if self._is_possible(apart, p.reached)} for side in (a, b)
-            )
-            resting = {to: a[to] for to in done if to in a}, {to: b[to] for to in done if to in b}
-            over = (formulas.any_of(point.reached for point in side.values()) for side in resting)
-            if self._is_possible(apart, *over):
-                return False
-            one, other = ({to: p for to, p in side.items() if to not in done} for side in (a, b))
-        return not self._is_possible(apart)
+            one, other = ({to: point for to, point in side.items() if to not in ends} for side in sides)
+        return False
 
     def _is_possible(self, *formulas: Formula) -> bool:
-        return 0 not in formulas and self._session.check([*self._given, *formulas]) != "unsat"
+        return self._lookback.is_possible(self._cut, [*self._given, *formulas])
+
+    def _never(self, formula: Formula) -> bool:
+        return self._lookback.never(self._cut, [*self._given, formula])
 
     def _run(self, places: Places, inputs: dict[int, Formula]) -> list[Block]:
         """Both copies get the same input at a pick."""
@@ -99,57 +89,46 @@ class _Copies:
             inputs.update({number: offer.taken for number, offer in blocks[-1].offers.items()})
         return blocks
 
-    def _arrivals(self, blocks: list[Block], resting: Places) -> Places:
-        ways = {to: [point] for to, point in resting.items()}
+    def _arrivals(self, blocks: list[Block], waiting: Places) -> Places:
+        ways = {to: [point] for to, point in waiting.items()}
         for block in blocks:
-            for to, point in block.arrivals.items():
+            faults = [(_HALTED, p) for n, p in block.visits.items() if isinstance(self._system.steps[n], Fault)]
+            for to, point in (*block.arrivals.items(), *faults):
                 ways.setdefault(to, []).append(point)
-        return {to: self._encoding.merge(points, to) for to, points in ways.items()}
+        halted = Point(self._formulas.any_of(point.reached for point in ways.pop(_HALTED, ())), {})
+        return {_HALTED: halted} | {to: self._encoding.merge(points, to) for to, points in ways.items()}
 
     def _together(self, one: Places, other: Places) -> Formula:
-        return self._formulas.any_of(
-            self._formulas.all_of(
-                (one[to].reached, other[to].reached, *self._same(one[to].cells, other[to].cells, to))
-            )
+        formulas = self._formulas
+        return formulas.any_of(
+            formulas.all_of((one[to].reached, other[to].reached, *self._same(one[to].cells, other[to].cells, to)))
             for to in one
             if to in other
         )
 
     def _same(self, one: Cells, other: Cells, step: int) -> Iterator[Formula]:
-        for name in self._encoding.names_at(step):
+        for name in () if step == _HALTED else self._encoding.names_at(step):
             variable = self._system.variables[name]
             if is_seen(variable) if step == self._system.end else variable.role != "reading":
                 yield from map(self._formulas.eq, one[name], other[name])
 
-    def _seen_to_differ(self, one: list[Block], other: list[Block]) -> Formula:
-        """Steps run in the order of their numbers, so the same picks are the same sequence of picks."""
+    def _offers_differ(self, one: list[Block], other: list[Block]) -> Formula:
+        """A block's steps run in the order of their numbers, so the same picks come in the same order."""
         formulas, differences = self._formulas, list[Formula]()
-        picks = sorted({number for block in (*one, *other) for number in block.offers})
-        for number in picks:
-            a, b = (
-                [(block, block.visits[number]) for block in side if number in block.offers]
-                for side in (one, other)
-            )
-            reached = (formulas.any_of(point.reached for _, point in side) for side in (a, b))
+        for number in sorted({number for block in (*one, *other) for number in block.offers}):
+            a, b = ([block for block in side if number in block.offers] for side in (one, other))
+            reached = (formulas.any_of(block.visits[number].reached for block in side) for side in (a, b))
             differences.append(formulas.negate(formulas.eq(*reached)))
-            for first, here in a:
-                for second, there in b:
-                    same = self._same_offer(
-                        number, (first.offers[number], here), (second.offers[number], there)
-                    )
-                    differences.append(formulas.all_of((here.reached, there.reached, formulas.negate(same))))
-        differences.append(formulas.negate(formulas.eq(self._halts(one), self._halts(other))))
+            for two in product(a, b):
+                both = (block.visits[number].reached for block in two)
+                differences.append(formulas.all_of((*both, formulas.negate(self._same_offer(number, *two)))))
         return formulas.any_of(differences)
 
-    def _same_offer(self, number: int, one: tuple[Offer, Point], other: tuple[Offer, Point]) -> Formula:
+    def _same_offer(self, number: int, one: Block, other: Block) -> Formula:
         formulas, pick = self._formulas, self._system.steps[number]
         assert isinstance(pick, Pick)
-        same = [formulas.eq(*(self._encoding.value(pick.who, point.cells) for _, point in (one, other)))]
-        for (a, a_is_open), (b, b_is_open) in zip(one[0].options, other[0].options, strict=True):
+        same = [formulas.eq(*(self._encoding.value(pick.who, b.visits[number].cells) for b in (one, other)))]
+        options = zip(one.offers[number].options, other.offers[number].options, strict=True)
+        for (a, a_is_open), (b, b_is_open) in options:
             same += [formulas.eq(a_is_open, b_is_open), formulas.ite(a_is_open, formulas.eq(a, b), 1)]
         return formulas.all_of(same)
-
-    def _halts(self, blocks: list[Block]) -> Formula:
-        steps = self._system.steps
-        visits = (visit for block in blocks for visit in block.visits.items())
-        return self._formulas.any_of(point.reached for n, point in visits if isinstance(steps[n], Fault))

@@ -1,0 +1,68 @@
+"""The few lemmas that questions mostly need, which cost far less than the prover's whole invariant."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ...model.system import AT, TURN, Assign, System, Variable, successors
+from ...model.terms import Const, Load, Op, Term, add, eq, le, subterms, variables_in
+from ..solver.lemmas import cells_of
+
+Debts = frozenset[tuple[Term, int]]  # by the term that names a kind, how many more there are than before
+
+
+def light_guesses(system: System, cut: int) -> list[Term]:
+    """That a seat is not 0 or is the one in play, that a piece's flags are clear, and the hints without sums or positions."""
+    guesses = [hint for hint in system.hints if not any(map(_is_heavy, subterms(hint)))]
+    for variable in system.variables.values():
+        if not variable.shape and (variable.low, variable.high) == (0, system.players):
+            guesses += [le(Const(1), Load(variable.name)), eq(Load(variable.name), Load(TURN))]
+        elif variable.role == "scratch" and variable.shape == (system.players,) and variable.high == 1:
+            guesses += [eq(cell, Const(0)) for cell in cells_of(variable)]
+    alive = {name for name, v in system.variables.items() if v.role == "state"} | system.live[cut]
+    known = alive | {name for name, v in system.variables.items() if v.role == "reading"}
+    return [guess for guess in guesses if (names := variables_in(guess)) <= known and names & alive]
+
+
+def _is_heavy(term: Term) -> bool:
+    if isinstance(term, Op):
+        return term.operator == "add" and sum(not isinstance(part, Const) for part in term.arguments) > 1
+    return isinstance(term, Load) and term.variable == AT
+
+
+def conserved_totals(system: System) -> Iterator[Term]:
+    """Each kind of item's total, where it is proved to be the same between turns and at all loop heads."""
+    for name, supply in system.variables.items():
+        held = system.variables.get(f"held.{name.removeprefix('supply.')}")
+        if name.startswith("supply.") and held and _is_balanced(system, supply, held):
+            for kind, cell in enumerate(cells_of(supply)):
+                total = supply.start[kind] + sum(held.start[kind :: supply.size])
+                yield eq(add(cell, *cells_of(held)[kind :: supply.size]), Const(total))
+
+
+def _is_balanced(system: System, supply: Variable, held: Variable) -> bool:
+    """Whether on every path each item that leaves a place enters another. Sums are hard for the solver."""
+    cuts = {system.boundary, system.end, *system.loop_heads}
+    debts_at: dict[int, Debts] = {0: frozenset()}
+    for number, step in enumerate(system.steps):
+        debts = debts_at.setdefault(number, frozenset())
+        written = step.target.variable if isinstance(step, Assign) else getattr(step, "target", None)
+        if debts and (number in cuts or written in variables_in(*(kind for kind, _ in debts))):
+            return False
+        if written in (supply.name, held.name):
+            if not isinstance(step, Assign) or (change := _change(step)) is None:
+                return False
+            owed, kind = Counter(dict(debts)), step.target.index[-1]
+            owed[kind] += change
+            debts = frozenset(debt for debt in owed.items() if debt[1])
+            if variables_in(kind) & {supply.name, held.name}:
+                return False
+        if any(debts_at.setdefault(following, debts) != debts for following in successors(step)):
+            return False
+    return True
+
+
+def _change(step: Assign) -> int | None:
+    match step.value:
+        case Op("add", (old, Const(change))) if old == step.target:
+            return change
+    return None
