@@ -204,6 +204,11 @@ class World:
             "end_of_range": number(map.end),
             "NOWHERE": number(map.nowhere),
             "is_track": truth(map.board.is_track),
+            "all_ways_return": truth(
+                not free
+                and not map.board.one_way
+                and all(map.board.exits(s, "any") for s in map.board.spaces)
+            ),
             "has_stops": truth(any(group.stop for group in groups)),
             "has_passing": truth(any(group.passing for group in map.acting)),
             "has_jumps": truth(free or bool(map.board.jumps)),
