@@ -9,7 +9,7 @@ from ...model.terms import Term
 from ..jobs import Settings
 from ..solver.induction import inductive_part
 from ..solver.obligations import NO_LIMIT, hits
-from ..solver.prover import FULL_EFFORT, Prover
+from ..solver.prover import Effort, Prover
 from ..solver.samples import Samples
 from ..solver.targets import Never
 from .inquiry import Pair
@@ -61,8 +61,8 @@ class Arguments:
 
     def _attempts(self, thorough: bool) -> Iterator[Lookback]:
         if thorough:
-            self._prover.strengthen({}, FULL_EFFORT)
-        else:
+            self._prover.strengthen(max(Effort))
+        if "_light_lemmas" not in vars(self):
             yield self._lookback(lambda cut: (), 0)
         light = self._light_lemmas
         for most_blocks in (0, _BLOCKS_BACK):

@@ -34,10 +34,14 @@ class Hunt:
         self._steer({}, 2 * self._work, self._inquiry.readings)
 
     def harder_under_the_defaults(self) -> None:
-        """So that a question which is only rare is not said to need another's reading."""
+        """So that a question which is only rare is not said to need another's reading.
+
+        Few truly need several, so that is a reason to look harder still.
+        """
         inquiry = self._inquiry
-        conditional = [question for question, best in inquiry.sightings.items() if best.under]
-        self._steer({}, 6 * self._work, [*conditional, *inquiry.undecided])
+        for fewest, effort in ((1, 5), (2, 25)):
+            doubtful = [question for question, best in inquiry.sightings.items() if len(best.under) >= fewest]
+            self._steer({}, effort * self._work, [*doubtful, *inquiry.undecided])
 
     def under_mixtures(self) -> None:
         """Draws all readings at random, and then takes back each that a witness can do without."""

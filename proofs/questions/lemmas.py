@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...model.system import AT, TURN, Assign, System, Variable, successors
-from ...model.terms import Const, Load, Op, Term, add, eq, le, subterms, variables_in
+from ...model.terms import Const, Load, Op, Term, add, any_of, eq, le, subterms, variables_in
 from ..solver.lemmas import cells_of
 
 Debts = frozenset[tuple[Term, int]]  # by the term that names a kind, how many more there are than before
@@ -17,7 +17,9 @@ def light_guesses(system: System, cut: int) -> list[Term]:
         if not variable.shape and (variable.low, variable.high) == (0, system.players):
             guesses += [le(Const(1), Load(variable.name)), eq(Load(variable.name), Load(TURN))]
         elif variable.role == "scratch" and variable.shape == (system.players,) and variable.high == 1:
-            guesses += [eq(cell, Const(0)) for cell in cells_of(variable)]
+            for seat, cell in enumerate(cells_of(variable), 1):
+                is_clear = eq(cell, Const(0))
+                guesses += [is_clear, any_of([is_clear, eq(Load(TURN), Const(seat))])]
     alive = {name for name, v in system.variables.items() if v.role == "state"} | system.live[cut]
     known = alive | {name for name, v in system.variables.items() if v.role == "reading"}
     return [guess for guess in guesses if (names := variables_in(guess)) <= known and names & alive]

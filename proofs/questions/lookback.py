@@ -19,8 +19,10 @@ _MOST_QUERIES = 60  # for one situation
 class Lookback:
     """`lemmas` gives what is proved at a cut."""
 
-    def __init__(self, encoding: Encoding, session: Session, lemmas: Callable[[int], Sequence[Term]], most_blocks: int) -> None:
-        self._most_blocks = most_blocks
+    def __init__(
+        self, encoding: Encoding, session: Session, lemmas: Callable[[int], Sequence[Term]], most_blocks: int
+    ) -> None:
+        self.most_blocks = most_blocks
         self.encoding, self._session, self._lemmas = encoding, session, lemmas
         self._blocks: dict[tuple[int, int], Block] = {}
         self._earlier = {
@@ -40,7 +42,7 @@ class Lookback:
         facts, self._queries_left = [*facts, *self._facts(cut, state)], self._queries_left - 1
         if not self._can_hold(goals, facts):
             return True
-        if cut in (SET_UP, self.encoding.system.boundary) or depth == self._most_blocks:
+        if cut in (SET_UP, self.encoding.system.boundary) or depth == self.most_blocks:
             return False
         support = reduce(or_, (each.support for each in goals if isinstance(each, Node)), 0)
         for earlier in self._earlier[cut]:
@@ -58,7 +60,7 @@ class Lookback:
         return True
 
     def _can_hold(self, goals: Sequence[Formula], facts: list[Formula]) -> bool:
-        return 0 not in goals and self._session.check([*bearing_on(goals, facts), *goals]) != "unsat"
+        return 0 not in goals and not self._session.refutes([*bearing_on(goals, facts), *goals])
 
     def _facts(self, cut: int, state: Cells) -> list[Formula]:
         return [self.encoding.lemma(term, state) for term in self._lemmas(cut)]

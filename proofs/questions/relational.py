@@ -16,7 +16,7 @@ from .lookback import Lookback
 from .reads import consults
 from .twins import is_seen
 
-_MOST_BLOCKS = 6
+_FEW_BLOCKS, _MOST_BLOCKS = 3, 6  # without a look back, later blocks run mostly from states that cannot be
 _HALTED = SET_UP - 1  # the place of a copy that has met a fault
 
 Places = dict[int, Point]  # where a copy may be; it is at one of them at most
@@ -57,7 +57,7 @@ class _Copies:
         formulas, ends = self._formulas, (self._system.boundary, self._system.end, _HALTED)
         apart: Formula = 1
         waiting: list[Places] = [{}, {}]
-        for _ in range(_MOST_BLOCKS):
+        for _ in range(_MOST_BLOCKS if self._lookback.most_blocks else _FEW_BLOCKS):
             inputs: dict[int, Formula] = {}
             blocks = self._run(one, inputs), self._run(other, inputs)
             sides = [self._arrivals(*side) for side in zip(blocks, waiting, strict=True)]
@@ -67,7 +67,10 @@ class _Copies:
             apart = formulas.all_of((apart, goes_on, formulas.negate(self._together(*sides))))
             if self._never(formulas.any_of((seen_now, apart))):
                 return True
-            sides = [{to: p for to, p in side.items() if self._is_possible(apart, p.reached)} for side in sides]
+            sides = [
+                {to: p for to, p in side.items() if to in ends or self._is_possible(apart, p.reached)}
+                for side in sides
+            ]
             waiting = [{to: side[to] for to in ends if to in side} for side in sides]
             are_over = (formulas.any_of(point.reached for point in side.values()) for side in waiting)
             if not self._never(formulas.any_of((seen_now, formulas.all_of((apart, *are_over))))):
@@ -92,7 +95,9 @@ class _Copies:
     def _arrivals(self, blocks: list[Block], waiting: Places) -> Places:
         ways = {to: [point] for to, point in waiting.items()}
         for block in blocks:
-            faults = [(_HALTED, p) for n, p in block.visits.items() if isinstance(self._system.steps[n], Fault)]
+            faults = [
+                (_HALTED, p) for n, p in block.visits.items() if isinstance(self._system.steps[n], Fault)
+            ]
             for to, point in (*block.arrivals.items(), *faults):
                 ways.setdefault(to, []).append(point)
         halted = Point(self._formulas.any_of(point.reached for point in ways.pop(_HALTED, ())), {})
@@ -101,7 +106,9 @@ class _Copies:
     def _together(self, one: Places, other: Places) -> Formula:
         formulas = self._formulas
         return formulas.any_of(
-            formulas.all_of((one[to].reached, other[to].reached, *self._same(one[to].cells, other[to].cells, to)))
+            formulas.all_of(
+                (one[to].reached, other[to].reached, *self._same(one[to].cells, other[to].cells, to))
+            )
             for to in one
             if to in other
         )
