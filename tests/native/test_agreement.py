@@ -70,7 +70,7 @@ def play_side_by_side(machine, rng, pauses):
     return run.status
 
 
-@pytest.mark.parametrize(("effort", "systems"), [("quick", 50), ("full", 10)])
+@pytest.mark.parametrize(("effort", "systems"), [("quick", 50), ("full", 20)])
 def test_on_random_systems(effort, systems):
     rng = random.Random(1)
     machines = (machine_for(random_system(seed), effort) for seed in range(systems))

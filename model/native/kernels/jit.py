@@ -14,14 +14,14 @@ _lock = threading.Lock()
 class Code:
     """The function `main` of one module. `address` is good for as long as this object lives."""
 
-    def __init__(self, text: str, effort: Effort, *, inline: bool = False) -> None:
+    def __init__(self, text: str, effort: Effort) -> None:
         with _lock:
             target = _target(effort)
             module = llvm.parse_assembly(text)
             module.triple, module.data_layout = llvm.get_process_triple(), str(target.target_data)
             module.verify()
             if effort == "full":
-                _optimise(module, target, inline)
+                _optimise(module, target)
             self._engine = llvm.create_mcjit_compiler(module, target)
             self._engine.finalize_object()
             self.address: int = self._engine.get_function_address("main")
@@ -40,18 +40,13 @@ def _target(effort: Effort) -> llvm.TargetMachine:
     )
 
 
-def _optimise(module: llvm.ModuleRef, target: llvm.TargetMachine, inline: bool) -> None:
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
-    builder = llvm.create_pass_builder(target, tuning)
-    if inline:
-        passes = builder.getModulePassManager()
-    else:
-        passes = llvm.create_new_module_pass_manager()
-        passes.add_always_inliner_pass()
-        passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
-        passes.add_instruction_combine_pass()
-        passes.add_jump_threading_pass()
-        passes.add_simplify_cfg_pass()
-    passes.run(module, builder)
+def _optimise(module: llvm.ModuleRef, target: llvm.TargetMachine) -> None:
+    """LLVM's usual pipeline takes over twice as long, and our code runs no faster for it."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_always_inliner_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_jump_threading_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2)))

@@ -43,7 +43,7 @@ class Kernel(Source, Generic[Parameters, Result]):
 
     @cached_property
     def _code(self) -> Code:
-        return Code(module_text(self), "full", inline=True)
+        return Code(module_text(self), "full")
 
     @cached_property
     def _entry(self) -> Any:

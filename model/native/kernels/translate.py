@@ -105,8 +105,7 @@ class _Function:
         self.lines.append("ret void" if returns == "void" else "unreachable")
         linkage = "" if self.name(self.source) == "@main" else "internal "
         signature = f"{self.name(self.source)}({', '.join(map(str, arguments))})"
-        inlining = "" if self.first_name == "main" else " alwaysinline"
-        head = f"define {linkage}{returns} {signature} nounwind{inlining} {{"
+        head = f"define {linkage}{returns} {signature} nounwind alwaysinline {{"
         return "\n".join([head, *self.allocations, *self.lines, "}"])
 
     def name(self, source: Source) -> str:
