@@ -75,7 +75,7 @@ class Arguments:
     @cached_property
     def _light_lemmas(self) -> dict[int, list[Term]]:
         system, cuts = self._system, self._encoding.cuts[1:]
-        samples, totals = Samples(system, cuts, {}), list(conserved_totals(system))
+        samples, totals = Samples(system, cuts), list(conserved_totals(system))
         guesses = {cut: [g for g in light_guesses(system, cut) if not samples.breaks(g, cut)] for cut in cuts}
         self._session.allow(_BUDGET_AN_ATTEMPT)
         proved = inductive_part(self._encoding, [], guesses, self._session).lemmas

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...model.game import Game, Question
-from ...model.trace import Trace
+from ...model.interpret import Need
 from ...proofs.results import QuestionResult, Shift, Weight, Witness
 from ..changes import Change, differences
-from ..resume import pauses
 from ..text import counted, listed, one_line, sentence, words
 from .claims import rests_on_sentence
 from .phrases import PLAY, by_count, grouped, player_counts, readings_phrase, rough_percent, table_phrase
@@ -22,13 +21,13 @@ WITHIN_NOISE = "none beyond noise"
 
 _STATUSES = ("matters", "unknown", "harmless")
 _OUTLOOKS = {
-    "between": "ends",
-    "ended": "ends the game",
-    "endless": "never ends",
-    "stuck": "is stuck",
-    "halted": "halts play",
-    "input": "goes on",
-    "limit": "is not known",
+    "between": "the turn ends",
+    "ended": "the game ends",
+    "endless": "the turn never ends",
+    "stuck": "play is stuck",
+    "halted": "play halts",
+    "input": "the turn goes on",
+    "limit": "not known",
 }
 
 
@@ -222,39 +221,24 @@ def settling_line(question: str, reading: str) -> str:
 
 
 def parting(game: Game, witness: Witness) -> list[Change]:
-    """What differs at the end of the witness: `before` is under its first reading, `after` its second."""
+    """What differs in the witness: `before` is under its first reading, and `after` under its second."""
     one, other = (trace.last for trace in witness.traces)
-    if one.status == other.status == "input":
-        offers = [_next_offer(game, trace) for trace in witness.traces]
-        if offers[0] != offers[1]:
-            return [
-                Change("what comes next", *offers),
-                *differences(one.state, other.state, or_routine=False),
-            ]
-    if one.status == other.status:
-        return differences(one.state, other.state)
-    if {one.status, other.status} == {"between", "ended"}:
-        return differences(one.state, other.state) or [Change("the turn", *_outlooks(game, witness))]
-    return [Change("the turn", *_outlooks(game, witness))]
+    found = []
+    if any(witness.offers):
+        nexts = (
+            _offer(need) if need else _OUTLOOKS[turn.status]
+            for need, turn in zip(witness.offers, (one, other), strict=True)
+        )
+        found.append(Change("at the moment of parting", *nexts))
+    if {one.status, other.status} <= {"between", "ended", "input"}:
+        found += differences(one.state, other.state, or_routine=not found)
+    return found or [Change("what happens", _OUTLOOKS[one.status], _OUTLOOKS[other.status])]
 
 
-def _outlooks(game: Game, witness: Witness) -> list[str]:
-    return [
-        f"goes on: {_next_offer(game, trace)}"
-        if trace.last.status == "input"
-        else _OUTLOOKS[trace.last.status]
-        for trace in witness.traces
-    ]
-
-
-def _next_offer(game: Game, trace: Trace) -> str:
-    need = pauses(game, trace)[-1].need
-    if not need:
-        return "nothing"
-    options = listed(map(words, need.options), "or")
+def _offer(need: Need) -> str:
     if need.kind == "choice":
-        return f"Player {need.who} chooses {options}"
-    return f"Player {need.who} gets {options} from the {words(need.name)}"
+        return f"Player {need.who} chooses {listed(map(words, need.options), 'or')}"
+    return f"Player {need.who} {'draws from' if need.kind == 'deck' else 'uses'} the {words(need.name)}{' deck' * (need.kind == 'deck')}"
 
 
 def _seat_shifts(shift: Shift) -> Iterator[str]:

@@ -49,12 +49,12 @@ def find_witness(game, players, question, tries=20, turns=30):
                 inputs = None
                 break
         if inputs is not None:
-            found.append((played, seed, inputs))
+            found.append((played, seed, inputs, (one.need, other.need)))
     if not found:
         return None
-    played, _, inputs = min(found)
+    played, _, inputs, offers = min(found)
     traces = tuple(replay(game, players, {question: reading}, inputs, played) for reading in readings)
-    return Witness(False, readings, traces)
+    return Witness(False, readings, traces, offers=offers)
 
 
 def share(value, margin):
