@@ -13,7 +13,7 @@ from typing import Literal
 
 from .board import Label
 from .game import Readings
-from .terms import Load, Term
+from .terms import Free, Load, Term, subterms
 
 # `state` lasts from turn to turn, `scratch` is 0 between turns, and a `reading` never changes.
 Role = Literal["state", "scratch", "reading"]
@@ -216,8 +216,14 @@ class System:
         return values
 
     @cached_property
+    def is_any_board(self) -> bool:
+        """Such a system leaves tables free, and so cannot be played."""
+        terms = (term for step in self.steps for term in terms_of(step))
+        return any(isinstance(part, Free) for term in terms for part in subterms(term))
+
+    @cached_property
     def loop_heads(self) -> frozenset[int]:
-        """Steps that cut every cycle inside a turn. Steps are numbered so that only these are jumped back to."""
+        """Steps that cut every cycle inside a turn: the only ones that are jumped back to."""
         backward = (to for n, step in enumerate(self.steps) for to in successors(step) if to <= n)
         return frozenset(backward) - {self.boundary}
 

@@ -1,15 +1,20 @@
-"""A system as formulas. Play is cut at the boundary and at loop heads, and each block has no cycle."""
+"""A system as formulas. Play is cut into blocks, and no block has a cycle."""
 
 import heapq
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ...model.system import Assign, Branch, End, Fault, Pick, System
-from ...model.terms import Const, Free, Load, Lookup, Term
+from ...model.terms import Const, Free, Load, Lookup, Term, variables_in
+from .cuts import SET_UP, coarse_cuts, fine_cuts
 from .formula import Formula, Formulas
 
-SET_UP = -1  # the cut before step 0, where the state is the initial one
+__all__ = ["SET_UP", "Block", "Cells", "Encoding", "Offer", "Plan", "Point"]
+
 Cells = Mapping[str, tuple[Formula, ...]]
+
+# For each pick, the place of the option to take (default: 0). If that is closed, the next open one is taken.
+Plan = Mapping[int, int]
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,14 @@ class Block:
 
 
 class Encoding:
-    def __init__(self, system: System) -> None:
-        self.system, self.formulas = system, Formulas()
-        self.cuts = (SET_UP, *sorted({system.boundary, *system.loop_heads}))
+    """The readings that are open in the system are unknowns, so one proof covers them all."""
+
+    def __init__(self, system: System, fine: bool = False) -> None:
+        self.system, self.formulas, self.fine = system, Formulas(), fine
+        self.cuts = fine_cuts(system) if fine else coarse_cuts(system)
+        self._unknowns: dict[str, tuple[Formula, ...]] = {}
+        self._reads: dict[Term, tuple[str, ...]] = {}
+        self._judged: dict[tuple[object, ...], Formula] = {}
         self._stops = frozenset({*self.cuts, system.end})
         self._blocks: dict[int, Block] = {}
         self._lasting = [name for name, variable in system.variables.items() if variable.role != "scratch"]
@@ -50,27 +60,33 @@ class Encoding:
     def block(self, cut: int) -> Block:
         """From any state at that cut."""
         if cut not in self._blocks:
-            self._blocks[cut] = self.run(cut, Point(1, self.any_state(cut)))
+            self._blocks[cut] = self.run(cut, Point(1, self.state_at(cut)))
         return self._blocks[cut]
+
+    def state_at(self, cut: int) -> Cells:
+        """Like `any_state`, but all cuts share their unknowns, and so the formulas of their lemmas."""
+        if cut == SET_UP:
+            return self.any_state(cut)
+        for name in self.names_at(cut):
+            if name not in self._unknowns:
+                self._unknowns[name] = self._any_value(name)
+        return {name: self._unknowns[name] for name in self.names_at(cut)}
 
     def names_at(self, step: int) -> list[str]:
         scratch = () if step == SET_UP else self.system.live[step]
         return [*self._lasting, *sorted(scratch, key=self._order.__getitem__)]
 
     def any_state(self, cut: int) -> Cells:
-        cells = {}
-        for variable in map(self.system.variables.__getitem__, self.names_at(cut)):
-            if cut == SET_UP and variable.role != "reading":
-                cells[variable.name] = tuple[Formula, ...](variable.start)
-            else:
-                names = (f"{variable.name} {cell}" for cell in range(variable.size))
-                cells[variable.name] = tuple(
-                    self.formulas.unknown(n, variable.low, variable.high) for n in names
-                )
-        return cells
+        variables = map(self.system.variables.__getitem__, self.names_at(cut))
+        return {
+            v.name: v.start if cut == SET_UP and v.role != "reading" else self._any_value(v.name)
+            for v in variables
+        }
 
-    def run(self, cut: int, start: Point, inputs: Mapping[int, Formula] | None = None) -> Block:
-        """`inputs` gives the value taken at some of the picks; the rest are unknown."""
+    def run(
+        self, cut: int, start: Point, inputs: Mapping[int, Formula] | None = None, plan: Plan | None = None
+    ) -> Block:
+        """`inputs` gives the value taken at some of the picks. The rest follow `plan`, or are unknown."""
         steps, block = self.system.steps, Block(start.cells)
         waiting: dict[int, list[Point]] = {}
         arriving: dict[int, list[Point]] = {}
@@ -90,23 +106,18 @@ class Encoding:
             step = steps[number := heapq.heappop(queue)]
             point = self.merge(waiting.pop(number), number)
             if isinstance(step, Assign):
-                go(
-                    step.next,
-                    point.reached,
-                    {**point.cells, step.target.variable: self._stored(step, point.cells)},
-                )
+                stored = self._stored(step, point.cells)
+                go(step.next, point.reached, {**point.cells, step.target.variable: stored})
             elif isinstance(step, Branch):
                 test = self.value(step.condition, point.cells)
-                go(step.then, self.formulas.all_of((point.reached, test)), point.cells)
-                go(
-                    step.otherwise,
-                    self.formulas.all_of((point.reached, self.formulas.negate(test))),
-                    point.cells,
-                )
+                for to, holds in ((step.then, test), (step.otherwise, self.formulas.negate(test))):
+                    go(to, self.formulas.all_of((point.reached, holds)), point.cells)
             else:
                 block.visits[number] = point
                 if isinstance(step, Pick):
-                    offer = block.offers[number] = self._offer(step, point.cells, (inputs or {}).get(number))
+                    wish = None if plan is None else plan.get(number, 0)
+                    offer = self._offer(step, point.cells, (inputs or {}).get(number), wish)
+                    block.offers[number] = offer
                     legal = self.formulas.all_of((point.reached, self._is_legal(offer)))
                     go(step.next, legal, {**point.cells, step.target: (offer.taken,)})
                 elif not isinstance(step, End | Fault):
@@ -142,8 +153,23 @@ class Encoding:
             return result
         return self.formulas.apply(term.operator, [self.value(part, cells, free) for part in term.arguments])
 
+    def lemma(self, term: Term, cells: Cells) -> Formula:
+        """As `value`, for a term that is judged in many states, most of which differ in other variables."""
+        if term not in self._reads:
+            self._reads[term] = tuple(sorted(variables_in(term)))
+        key = (term, *map(cells.get, self._reads[term]))
+        if key not in self._judged:
+            self._judged[key] = self.value(term, cells)
+        return self._judged[key]
+
     def all_hold(self, terms: Iterable[Term], cells: Cells) -> Formula:
         return self.formulas.all_of(self.value(term, cells) for term in terms)
+
+    def _any_value(self, name: str) -> tuple[Formula, ...]:
+        variable = self.system.variables[name]
+        return tuple(
+            self.formulas.unknown(f"{name} {cell}", variable.low, variable.high) for cell in range(variable.size)
+        )
 
     def _cells(self, name: str, cells: Cells) -> tuple[Formula, ...]:
         return cells.get(name) or self.system.variables[name].start
@@ -192,7 +218,7 @@ class Encoding:
             operator, [old if p == step.target else self.value(p, cells, free) for p in parts]
         )
 
-    def _offer(self, step: Pick, cells: Cells, taken: Formula | None) -> Offer:
+    def _offer(self, step: Pick, cells: Cells, taken: Formula | None, wish: int | None) -> Offer:
         free: dict[Free, Formula] = {}
         options = tuple(
             (
@@ -202,6 +228,11 @@ class Encoding:
             for option in step.options
         )
         target = self.system.variables[step.target]
+        if taken is None and wish is not None and options:
+            *earlier, (taken, _) = options[wish:] + options[:wish]
+            for value, is_open in reversed(earlier):
+                taken = self.formulas.ite(is_open, value, taken)
+            taken = self.formulas.narrow(taken, target.low, target.high)
         return Offer(
             options, self.formulas.unknown(step.name, target.low, target.high) if taken is None else taken
         )

@@ -7,15 +7,22 @@ from ...model.terms import MEANING, Operator
 
 
 class Node:
-    """`operator` is one of a term's, or `unknown`, `narrow` or `bit`. An `unknown` has a `name`."""
+    """`operator` is one of a term's, or `unknown`, `narrow` or `bit`. An `unknown` has a `name`.
 
-    __slots__ = ("arguments", "has_constant_leaves", "high", "low", "name", "operator")
+    `support` has a bit for each unknown that the node depends on.
+    """
+
+    __slots__ = ("arguments", "has_constant_leaves", "high", "low", "name", "operator", "support")
 
     def __init__(
         self, operator: str, arguments: "tuple[Formula, ...]", between: Interval, name: str = ""
     ) -> None:
         self.operator, self.arguments, self.name = operator, arguments, name
         self.low, self.high = between
+        self.support = 0
+        for part in arguments:
+            if not isinstance(part, int):
+                self.support |= part.support
         self.has_constant_leaves: bool = operator == "ite" and all(
             isinstance(side, int) or side.has_constant_leaves for side in arguments[1:]
         )
@@ -28,15 +35,35 @@ def range_of(formula: Formula) -> Interval:
     return (formula, formula) if isinstance(formula, int) else (formula.low, formula.high)
 
 
+def bearing_on(goals: Iterable[Formula], facts: Iterable[Formula]) -> list[Formula]:
+    """The facts that share an unknown with the goals, directly or through other facts."""
+    listed, support = list(dict.fromkeys(facts)), 0
+    for goal in goals:
+        support |= 0 if isinstance(goal, int) else goal.support
+    while True:
+        known = support
+        for fact in listed:
+            if isinstance(fact, Node) and fact.support & support:
+                support |= fact.support
+        if known == support:
+            return [fact for fact in listed if (fact.support & support if isinstance(fact, Node) else not fact)]
+
+
 class Formulas:
     def __init__(self) -> None:
         self._nodes: dict[tuple[object, ...], Formula] = {}
+        self._changes: dict[Node, tuple[Formula, Formula]] = {}
+        self._unknowns = 0
 
     def __len__(self) -> int:
         return len(self._nodes)
 
     def unknown(self, name: str, low: int, high: int) -> Formula:
-        return low if low == high else Node("unknown", (), (low, high), name)
+        if low == high:
+            return low
+        node = Node("unknown", (), (low, high), name)
+        node.support, self._unknowns = 1 << self._unknowns, self._unknowns + 1
+        return node
 
     def apply(self, operator: Operator, parts: Sequence[Formula]) -> Formula:
         if operator == "and":
@@ -52,9 +79,7 @@ class Formulas:
         if all(isinstance(part, int) for part in parts):
             return MEANING[operator](*parts)
         if operator == "add":
-            constant = sum(part for part in parts if isinstance(part, int))
-            parts = [part for part in parts if not isinstance(part, int)] + [constant] * bool(constant)
-            return parts[0] if len(parts) == 1 else self._node(operator, tuple(parts))
+            return self._sum(parts)
         if operator in ("min", "max"):
             result = parts[0]
             for part in parts[1:]:
@@ -137,6 +162,45 @@ class Formulas:
             inside = self.all_of((self.lt(-1, index), self.lt(index, len(table))))
             self._nodes[key] = self.ite(inside, tree(0, max(index.high, 0).bit_length()), table[0])
         return self._nodes[key]
+
+    def _sum(self, parts: Sequence[Formula]) -> Formula:
+        """Adders are what Z3 finds hard, so a sum is built from those that other formulas are likely to share:
+        a row's sum before the row is picked, and the old sum before the small changes to it."""
+        nodes = [part for part in parts if isinstance(part, Node)]
+        if len(nodes) < 2:
+            return self._plain_sum(parts)
+        bases, changes = zip(*map(self._as_change, parts), strict=True)
+        if any(change != 0 for part, change in zip(parts, changes, strict=True) if isinstance(part, Node)):
+            total = self._plain_sum([self._sum(bases), self._plain_sum(changes)])
+            return self.narrow(total, *result_of("add", [range_of(part) for part in parts]))
+        if all(node.operator == "ite" and node.arguments[0] is nodes[0].arguments[0] for node in nodes):
+            if (key := ("add", *parts)) not in self._nodes:
+                yes, no = ([p if isinstance(p, int) else p.arguments[side] for p in parts] for side in (1, 2))
+                self._nodes[key] = self.ite(nodes[0].arguments[0], self._sum(yes), self._sum(no))
+            return self._nodes[key]
+        return self._plain_sum(parts)
+
+    def _plain_sum(self, parts: Sequence[Formula]) -> Formula:
+        constant = sum(part for part in parts if isinstance(part, int))
+        terms = [part for part in parts if not isinstance(part, int)] + [constant] * bool(constant)
+        return self._node("add", tuple(terms)) if len(terms) > 1 else next(iter(terms), 0)
+
+    def _as_change(self, a: Formula) -> tuple[Formula, Formula]:
+        """An older value, and what has been added to it."""
+        if isinstance(a, int):
+            return 0, a
+        if a not in self._changes:
+            found: tuple[Formula, Formula] = a, 0
+            if a.operator == "narrow" and (inner := self._as_change(a.arguments[0]))[1] != 0:
+                found = inner
+            elif a.operator == "add" and len(a.arguments) == 2 and isinstance(a.arguments[1], int):
+                base, change = self._as_change(a.arguments[0])
+                found = base, self._plain_sum([change, a.arguments[1]])
+            elif a.operator == "ite":
+                (base, yes), (other, no) = map(self._as_change, a.arguments[1:])
+                found = (base, self.ite(a.arguments[0], yes, no)) if base is other and base != 0 else found
+            self._changes[a] = found
+        return self._changes[a]
 
     def _connect(self, operator: str, parts: Iterable[Formula], neutral: int) -> Formula:
         distinct = dict.fromkeys(parts)

@@ -1,65 +1,58 @@
 """Finds an inductive invariant among guesses, by dropping those that a block breaks (Houdini)."""
 
+import heapq
+from collections.abc import Sequence
+
 from ...model.terms import FALSE, Term
-from ..jobs import Settings
 from .encode import Encoding
-from .formula import Formula
+from .formula import bearing_on
 from .lemmas import Guesses
-from .obligations import Layer, assumed
+from .obligations import Layer, assumed, lemmas_at
 from .session import Session
 
 
-class Invariant:
-    def __init__(self, encoding: Encoding, settings: Settings) -> None:
-        self.encoding, self.layers = encoding, list[Layer]()
-        self._settings = settings
-        self._sessions: dict[int, Session] = {}
+def inductive_part(encoding: Encoding, layers: Sequence[Layer], guesses: Guesses, session: Session) -> Layer:
+    """The guesses that are inductive together, given the layers so far."""
+    kept = {}
+    for cut, terms in guesses.items():
+        known = set(lemmas_at(layers, cut))
+        kept[cut] = [] if FALSE in known else [term for term in terms if term not in known]
+    pending = list(encoding.cuts)
+    while pending:
+        cut = heapq.heappop(pending)
+        for to in encoding.block(cut).arrivals:
+            has_changed = _weed(encoding, layers, kept, cut, to, session)
+            if has_changed and to in encoding.cuts and to not in pending:
+                heapq.heappush(pending, to)
+    lemmas = {cut: (FALSE,) if FALSE in terms else tuple(terms) for cut, terms in kept.items() if terms}
+    return Layer(encoding.fine, lemmas)
 
-    def session(self, cut: int) -> Session:
-        if cut not in self._sessions:
-            self._sessions[cut] = Session(self._settings)
-        return self._sessions[cut]
 
-    def at(self, cut: int) -> list[Term]:
-        return [lemma for layer in self.layers for lemma in layer.get(cut, ())]
+def _weed(
+    encoding: Encoding, layers: Sequence[Layer], kept: Guesses, cut: int, to: int, session: Session
+) -> bool:
+    """Drops the guesses at `to` that the block at `cut` can break, and says whether there were any."""
+    formulas, block, count = encoding.formulas, encoding.block(cut), len(kept.get(to, ()))
+    if not count:
+        return False
+    point, proved = block.arrivals[to], assumed(encoding, layers, cut, block.before)
+    after = {term: encoding.lemma(term, point.cells) for term in kept[to]}
 
-    def inductive_part(self, guesses: Guesses) -> Layer:
-        """The guesses that are inductive together, given the layers so far."""
-        kept = {}
-        for cut, terms in guesses.items():
-            known = set(self.at(cut))
-            kept[cut] = [] if FALSE in known else [term for term in terms if term not in known]
-        pending = list(self.encoding.cuts)
-        while pending:
-            cut = pending.pop(0)
-            for to in self.encoding.block(cut).arrivals:
-                if self._weed(cut, to, kept) and to in self.encoding.cuts and to not in pending:
-                    pending.append(to)
-        return {cut: (FALSE,) if FALSE in terms else tuple(terms) for cut, terms in kept.items() if terms}
+    def can_break(terms: Sequence[Term]) -> str:
+        watched = [after[term] for term in terms]
+        goals = (point.reached, formulas.negate(formulas.all_of(watched)))
+        return session.check([*bearing_on([*goals, *watched], before), *goals], watched)
 
-    def _weed(self, cut: int, to: int, kept: Guesses) -> bool:
-        """Drops the guesses at `to` that the block at `cut` can break, and says whether there were any."""
-        encoding, formulas, session = self.encoding, self.encoding.formulas, self.session(cut)
-        block, count = encoding.block(cut), len(kept.get(to, ()))
-        point = block.arrivals[to]
-        after = {term: encoding.value(term, point.cells) for term in kept.get(to, ())}
-        while True:
-            before = assumed(encoding, [*self.layers, {cut: tuple(kept.get(cut, ()))}], cut, block.before)
-            known: set[Formula] = {1, *before}
-            doubted = [term for term in kept.get(to, ()) if after[term] not in known]
-            watched = [after[term] for term in doubted]
-            answer = session.check(
-                [*before, point.reached, formulas.negate(formulas.all_of(watched))], watched
-            )
-            if answer == "sat":
-                broken = {
-                    term for term, holds in zip(doubted, session.values(watched), strict=True) if not holds
-                }
-            elif answer == "unknown":
-                singly = (
-                    session.check([*before, point.reached, formulas.negate(after[term])]) for term in doubted
-                )
-                broken = {term for term, answer in zip(doubted, singly, strict=True) if answer != "unsat"}
-            if answer == "unsat" or not broken:
-                return len(kept.get(to, ())) < count
-            kept[to] = [term for term in kept[to] if term not in broken]
+    while True:
+        before = [*proved, *(encoding.lemma(term, block.before) for term in kept.get(cut, ()))]
+        known = {1, *before}
+        doubted = [term for term in kept[to] if after[term] not in known]
+        answer = can_break(doubted) if doubted else "unsat"
+        if answer == "sat":
+            values = session.values([after[term] for term in doubted])
+            broken = {term for term, holds in zip(doubted, values, strict=True) if not holds}
+        else:
+            broken = {term for term in doubted if answer == "unknown" and can_break([term]) != "unsat"}
+        if not broken:
+            return len(kept[to]) < count
+        kept[to] = [term for term in kept[to] if term not in broken]

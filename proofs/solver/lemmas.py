@@ -6,9 +6,10 @@ from itertools import combinations, product
 
 import numpy as np
 
-from ...model.system import TURN, WON, System, Variable, terms_of
+from ...model.system import AT, TURN, WON, Variable, terms_of
 from ...model.terms import (
     FALSE,
+    TRUE,
     Const,
     Free,
     Load,
@@ -24,11 +25,12 @@ from ...model.terms import (
     subterms,
     variables_in,
 )
+from .encode import Encoding
 from .samples import Samples
 
 Guesses = dict[int, list[Term]]
 _SMALL = 8  # a variable with at most so many values can be a flag or a seat
-_MOST_GUARDS_A_LEMMA, _MOST_QUANTITIES, _THRESHOLDS = 6, 16, 4
+_MOST_GUARDS_A_LEMMA, _MOST_QUANTITIES, _THRESHOLDS, _MOST_VACANT = 6, 16, 4, 64
 
 
 def cells_of(variable: Variable) -> list[Load]:
@@ -46,9 +48,26 @@ def conjuncts(term: Term, holds: bool = True) -> Iterator[Term]:
 
 
 class Guesser:
-    def __init__(self, system: System) -> None:
-        self._system, self._samples = system, Samples(system)
-        self._cuts = sorted({system.boundary, system.end, *system.loop_heads})
+    """Guesses for the cuts of one encoding, and for the end."""
+
+    def __init__(self, encoding: Encoding, samples: Samples) -> None:
+        self._system, self._samples = encoding.system, samples
+        self._cuts = [*encoding.cuts[1:], encoding.system.end]
+        self._reads: dict[Term, set[str]] = {}
+
+    def stocks(self) -> Guesses:
+        """What nearly every proof needs: the hints about items and cards, and that seats are seats."""
+        variables = self._system.variables
+        stocks = {name for name, v in variables.items() if v.role == "state" and name not in (AT, TURN)}
+        hints = [hint for hint in self._system.hints if variables_in(hint) & stocks]
+        carried = [v for v in map(variables.__getitem__, sorted(variables_in(*hints))) if v.role == "scratch"]
+        nothing = [le(cell, FALSE) for variable in (*carried, variables[WON]) for cell in cells_of(variable)]
+        seats = [
+            le(TRUE, Load(variable.name))
+            for variable in variables.values()
+            if variable.role != "reading" and not variable.shape and variable.high == self._system.players
+        ]
+        return self._unrefuted({cut: [*hints, *nothing, *seats] for cut in self._cuts})
 
     def basic(self) -> Guesses:
         """The hints, and the bounds of flags and seats. That a cut is never reached is a guess too."""
@@ -61,38 +80,38 @@ class Guesser:
     def guarded(self, terms: Iterable[Term]) -> Guesses:
         """For what fails in mid-turn: that it fails only while some flag or seat has certain values."""
         parts = [part for term in terms for part in conjuncts(term)]
-        return self._unrefuted(
-            {cut: [g for part in parts for g in self._excused(part, cut)] for cut in self._cuts}
-        )
+        return self._unrefuted({cut: [g for p in parts for g in self._excused(p, cut)] for cut in self._cuts})
 
     def numeric(self) -> Guesses:
-        """Bounds, remainders, and sums and differences that stay put."""
+        """Bounds, remainders, sums and differences that stay put, and spaces where no piece stands."""
         terms = [term for step in self._system.steps for term in terms_of(step)]
         terms += [clause.term for clauses in self._system.claims.values() for clause in clauses]
         constants = {part.value for term in terms for part in subterms(term) if isinstance(part, Const)}
-        thresholds = sorted({constant + shift for constant in constants for shift in (-1, 0, 1)})
+        limits = sorted({constant + shift for constant in constants for shift in (-1, 0, 1)})
+        vacant = list(self._vacant())
         return self._unrefuted(
-            {cut: [*self._bounds(cut, thresholds), *self._relations(cut)] for cut in self._cuts}
+            {cut: [*self._bounds(cut, limits), *self._relations(cut), *vacant] for cut in self._cuts}
         )
-
-    def is_refuted(self, term: Term, cut: int) -> bool:
-        return not self._samples.values(term, cut).all()
 
     def _unrefuted(self, guesses: Guesses) -> Guesses:
         return {
-            cut: [
-                term
-                for term in dict.fromkeys(terms)
-                if self._is_about(term, cut) and not self.is_refuted(term, cut)
-            ]
+            cut: [t for t in dict.fromkeys(terms) if self._is_about(t, cut) and not self._samples.breaks(t, cut)]
             for cut, terms in guesses.items()
         }
 
     def _is_about(self, term: Term, cut: int) -> bool:
         """Dead scratch is 0, so a lemma about nothing else says nothing."""
-        if any(isinstance(part, Free) for part in subterms(term)):
-            return False
-        return term == FALSE or any(self._exists(name, cut) for name in variables_in(term))
+        if term not in self._reads:
+            is_free = any(isinstance(part, Free) for part in subterms(term))
+            self._reads[term] = set() if is_free else variables_in(term)
+        return term == FALSE or any(self._exists(name, cut) for name in self._reads[term])
+
+    def _vacant(self) -> Iterator[Term]:
+        if at := self._system.variables.get(AT):
+            seen = {int(space) for cell in cells_of(at) for space in np.unique(self._samples.values(cell))}
+            vacant = sorted(set(range(at.low, at.high + 1)) - seen)
+            for space in vacant if len(vacant) <= _MOST_VACANT else ():
+                yield negate(any_of(eq(cell, Const(space)) for cell in cells_of(at)))
 
     def _exists(self, name: str, cut: int) -> bool:
         return self._system.variables[name].role != "scratch" or name in self._system.live[cut]
@@ -110,6 +129,8 @@ class Guesser:
 
     def _flags(self, cut: int) -> Iterator[Term]:
         for variable in self._small(cut):
+            if variable.role == "scratch" and variable.shape == (self._system.players,):
+                yield from (any_of([eq(a, FALSE), eq(b, FALSE)]) for a, b in combinations(cells_of(variable), 2))
             for cell in cells_of(variable) if variable.role != "reading" else ():
                 yield from (le(cell, Const(most)) for most in range(variable.low, min(variable.high, 2)))
                 yield le(Const(variable.low + 1), cell)
@@ -118,15 +139,19 @@ class Guesser:
 
     def _excused(self, term: Term, cut: int) -> list[Term]:
         broken = self._samples.values(term, cut) == 0
+        cells = [cell for variable in self._small(cut) for cell in cells_of(variable)]
+        flagged = [
+            any_of([term, negate(eq(cell, FALSE))])
+            for cell in cells
+            if cell.index and self._system.variables[cell.variable].role == "scratch"
+        ]
         found = []
-        for cell in (
-            (cell for variable in self._small(cut) for cell in cells_of(variable)) if broken.any() else ()
-        ):
+        for cell in cells if broken.any() else ():
             seen = self._samples.values(cell, cut)
             excuses = np.unique(seen[broken])
             if covered := int((~np.isin(seen, excuses)).sum()):
                 found.append((-covered, any_of([term, *(eq(cell, Const(int(value))) for value in excuses)])))
-        return [guess for _, guess in sorted(found, key=lambda pair: pair[0])[:_MOST_GUARDS_A_LEMMA]]
+        return flagged + [guess for _, guess in sorted(found, key=lambda pair: pair[0])[:_MOST_GUARDS_A_LEMMA]]
 
     def _bounds(self, cut: int, thresholds: Sequence[int]) -> Iterator[Term]:
         for variable in self._variables(cut):

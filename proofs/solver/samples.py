@@ -1,53 +1,59 @@
 """States seen in play, which weed out false lemmas before the solver is asked."""
 
 import random
+from collections.abc import Iterable
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...model.interpret import Run
-from ...model.system import System, terms_of
-from ...model.terms import Const, Free, Load, Lookup, Operator, Term, subterms
+from ...model.system import System
+from ...model.terms import Const, Free, Lookup, Op, Operator, Term
 
 Column = NDArray[np.int64]
-_TURNS, _TURNS_A_GAME, _GAMES, _INPUTS_A_TURN, _STATES_A_CUT = 500, 120, 40, 200, 1500
+_TURNS, _TURNS_A_GAME, _GAMES, _INPUTS_A_TURN, _STATES_A_STEP = 500, 120, 40, 200, 100
 
 
 class Samples:
-    """For each cut and for the end, a row of slots for each state seen there."""
+    """A row of slots for each state seen at one of the steps. Each game draws its own readings."""
 
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, steps: Iterable[int]) -> None:
         self._system = system
-        seen: dict[int, list[list[int]]] = {
-            cut: [] for cut in (system.boundary, system.end, *system.loop_heads)
-        }
-        parts = (part for step in system.steps for term in terms_of(step) for part in subterms(term))
-        if not any(isinstance(part, Free) for part in parts):
+        seen: dict[int, list[list[int]]] = {step: [] for step in steps}
+        if not system.is_any_board:
             _play(system, seen)
-        width = len(system.initial())
-        self._rows = {
-            cut: np.array(rows, dtype=np.int64).reshape(len(rows), width) for cut, rows in seen.items()
-        }
-        for cut, rows in self._rows.items():
-            for name, variable in system.variables.items():
-                if variable.role == "scratch" and name not in system.live[cut]:
-                    rows[:, system.slots(name)] = 0
+        rows = [row for of_one_step in seen.values() for row in of_one_step]
+        self._rows = np.asfortranarray(np.array(rows, np.int64).reshape(len(rows), len(system.initial())))
+        self._steps = np.repeat(list(seen), [len(of_one_step) for of_one_step in seen.values()])
+        for name, variable in system.variables.items():
+            if variable.role == "scratch":
+                is_dead = ~np.isin(self._steps, [step for step in seen if name in system.live[step]])
+                self._rows[is_dead, system.slots(name).start : system.slots(name).stop] = 0
+        self._broken: dict[Term, frozenset[int]] = {}
 
-    def values(self, term: Term, cut: int) -> Column:
-        rows = self._rows[cut]
+    def values(self, term: Term, step: int | None = None) -> Column:
+        return self._column(term, self._rows if step is None else self._rows[self._steps == step])
+
+    def breaks(self, term: Term, step: int) -> bool:
+        if term not in self._broken:
+            self._broken[term] = frozenset(np.unique(self._steps[self._column(term, self._rows) == 0]).tolist())
+        return step in self._broken[term]
+
+    def _column(self, term: Term, rows: Column) -> Column:
         if isinstance(term, Const | Free):
             return np.full(len(rows), term.value if isinstance(term, Const) else term.low, dtype=np.int64)
         if isinstance(term, Lookup):
-            table, index = np.array(self._system.tables[term.table]), self.values(term.index, cut)
+            table, index = np.array(self._system.tables[term.table]), self._column(term.index, rows)
             return table[np.where((index >= 0) & (index < len(table)), index, 0)].astype(np.int64)
-        if isinstance(term, Load):
-            shape = self._system.variables[term.variable].shape
-            cell = (
-                np.ravel_multi_index([self.values(i, cut) for i in term.index], shape, "clip") if shape else 0
-            )
-            return rows[np.arange(len(rows)), self._system.offsets[term.variable] + cell]
-        return _apply(term.operator, [self.values(part, cut) for part in term.arguments]).astype(np.int64)
+        if isinstance(term, Op):
+            return _apply(term.operator, [self._column(part, rows) for part in term.arguments]).astype(np.int64)
+        shape, first = self._system.variables[term.variable].shape, self._system.offsets[term.variable]
+        if all(isinstance(index, Const) for index in term.index):
+            place = [index.value for index in term.index if isinstance(index, Const)]
+            return rows[:, first + (int(np.ravel_multi_index(place, shape, "clip")) if shape else 0)]
+        cells = np.ravel_multi_index([self._column(index, rows) for index in term.index], shape, "clip")
+        return rows[np.arange(len(rows)), first + cells]
 
 
 def _apply(operator: Operator, parts: list[Column]) -> NDArray[np.generic]:
@@ -64,9 +70,15 @@ def _apply(operator: Operator, parts: list[Column]) -> NDArray[np.generic]:
 
 
 def _play(system: System, seen: dict[int, list[list[int]]]) -> None:
+    visits = dict.fromkeys(seen, 0)
+
     def watch(step: int, values: list[int]) -> None:
-        if step in seen and len(seen[step]) < _STATES_A_CUT:
-            seen[step].append(values.copy())
+        if step in seen:
+            visits[step] += 1
+            if visits[step] <= _STATES_A_STEP:
+                seen[step].append(values.copy())
+            elif (place := luck.randrange(visits[step])) < _STATES_A_STEP:
+                seen[step][place] = values.copy()
 
     luck, turns_left = random.Random(0), _TURNS
     for _ in range(_GAMES):
@@ -74,8 +86,9 @@ def _play(system: System, seen: dict[int, list[list[int]]]) -> None:
         run.watcher = watch
         for _ in range(min(_TURNS_A_GAME, turns_left)):
             for _ in range(_INPUTS_A_TURN):
-                if run.need:
-                    run.give(luck.choice(list(run.need.options)))
+                if not run.need:
+                    break
+                run.give(luck.choice(list(run.need.options)))
             if run.status != "between":
                 break
             run.begin_turn()

@@ -13,66 +13,84 @@ from .formula import Formula, Node, range_of
 from .smtlib import Writer, width_of
 
 Answer = Literal["sat", "unsat", "unknown"]
-QUERY_BUDGET = 60_000_000
+QUERY_BUDGET = 30_000_000
+_GAVE_UP = ("resource limit", "canceled", "timeout", "memory")
 _VALUE = re.compile(r"\(\s*\w+\s+(true|false|#b[01]+|#x[0-9a-f]+)\)")
 
 
-class Z3:
-    """A fresh context, spoken to in SMT-LIB."""
-
-    def __init__(self, settings: Settings, budget: int = QUERY_BUDGET) -> None:
-        self._context, self._settings = z3.Context(), settings
-        self.send(f"(set-option :rlimit {budget})")
-
-    def send(self, text: str) -> str:
-        try:
-            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), text))
-        except z3.Z3Exception as error:
-            if any(reason in str(error) for reason in ("resource limit", "canceled", "timeout")):
-                return "unknown"
-            raise InternalError(f"Z3 refused a query: {str(error)[:300]}") from None
-
-    def answer(self, text: str) -> Answer:
-        if self._settings.expired:
-            return "unknown"
-        if self._settings.deadline is not None:
-            left = min(self._settings.deadline - time.time(), 1e6)
-            self.send(f"(set-option :timeout {max(1, int(left * 1000))})")
-        reply = self.send(text).strip()
-        return "sat" if reply == "sat" else "unsat" if reply == "unsat" else "unknown"
-
-
 class Session:
-    """Many questions about the same formulas, so that Z3 keeps what it has learnt."""
+    """A fresh Z3 context, spoken to in SMT-LIB. Each question stands alone: on these formulas, Z3's
+    incremental mode is ten to a hundred times slower."""
 
     def __init__(self, settings: Settings, budget: int = QUERY_BUDGET) -> None:
-        self._z3, self._writer = Z3(settings, budget), Writer()
-        self._z3.send("(set-option :produce-models true)(set-logic QF_BV)")
-        self._switches: dict[Node, str] = {}
+        self._context, self._settings, self._budget = z3.Context(), settings, budget
+        self._send("(set-option :produce-models true)(set-logic QF_BV)")
+        self._allowed: int | None = None
+        self._values: dict[Node, int] = {}
+        self._answers: dict[frozenset[Formula], Answer] = {}
+
+    @property
+    def spent(self) -> int:
+        return int(self._send("(get-info :rlimit)").strip("()\n").split()[-1])
+
+    def allow(self, more: int) -> None:
+        """Once this much more is spent, each answer is `unknown`."""
+        self._allowed = self.spent + more
+
+    def refutes(self, formulas: Iterable[Formula]) -> bool:
+        if (key := frozenset(listed := list(formulas))) not in self._answers:
+            if (answer := self.check(listed)) == "unknown":
+                return False
+            self._answers[key] = answer
+        return self._answers[key] == "unsat"
 
     def check(self, formulas: Iterable[Formula], watching: Sequence[Formula] = ()) -> Answer:
         """Whether the formulas can all hold. After `sat`, `values` can read what is in `watching`."""
         listed = dict.fromkeys(formulas)
         if 0 in listed:
             return "unsat"
-        nodes = [node for node in listed if isinstance(node, Node)]
-        self._writer.define([*nodes, *watching])
-        text = self._writer.take_text()
-        for node in nodes:
-            if node not in self._switches:
-                switch = self._switches[node] = f"on{len(self._switches)}"
-                text += f"(declare-const {switch} Bool)(assert (=> {switch} {self._writer.truth(node)}))\n"
-        self._z3.send(text)
-        return self._z3.answer(f"(check-sat-assuming ({' '.join(self._switches[node] for node in nodes)}))")
+        budget = self._budget if self._allowed is None else min(self._budget, self._allowed - self.spent)
+        if budget <= 0 or self._settings.expired:
+            return "unknown"
+        writer = Writer()
+        writer.define([*listed, *watching])
+        asserted = "".join(f"(assert {writer.truth(formula)})" for formula in listed)
+        self._send(f"(push){writer.take_text()}{asserted}")
+        try:
+            answer = self._solve(budget)
+            if answer == "sat":
+                self._read_values(writer, watching)
+            return answer
+        finally:
+            self._send("(pop)")
 
-    def values(self, formulas: Sequence[Formula]) -> list[int]:
+    def values(self, formulas: Iterable[Formula]) -> list[int]:
+        return [formula if isinstance(formula, int) else self._values[formula] for formula in formulas]
+
+    def _solve(self, budget: int) -> Answer:
+        options = f"(set-option :rlimit {budget})"
+        if self._settings.deadline is not None:
+            left = min(self._settings.deadline - time.time(), 1e6)
+            options += f"(set-option :timeout {max(1, int(left * 1000))})"
+        reply = self._send(f"{options}(check-sat-using (then simplify bit-blast sat))").strip()
+        self._send("(set-option :rlimit 0)(set-option :timeout 4294967295)")
+        return "sat" if reply == "sat" else "unsat" if reply == "unsat" else "unknown"
+
+    def _read_values(self, writer: Writer, formulas: Sequence[Formula]) -> None:
         nodes = list(dict.fromkeys(node for node in formulas if isinstance(node, Node)))
-        names = " ".join(self._writer.names[node] for node in nodes)
-        texts = _VALUE.findall(self._z3.send(f"(get-value ({names}))")) if nodes else []
+        names = " ".join(writer.names[node] for node in nodes)
+        texts = _VALUE.findall(self._send(f"(get-value ({names}))")) if nodes else []
         if len(texts) != len(nodes):
             raise InternalError("Z3 gave an incomplete model")
-        found = {node: _number(text, node) for node, text in zip(nodes, texts, strict=True)}
-        return [formula if isinstance(formula, int) else found[formula] for formula in formulas]
+        self._values = {node: _number(text, node) for node, text in zip(nodes, texts, strict=True)}
+
+    def _send(self, text: str) -> str:
+        try:
+            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), text))
+        except z3.Z3Exception as error:
+            if "check-sat" in text and any(word in str(error) for word in _GAVE_UP):
+                return "unknown"
+            raise InternalError(f"Z3 refused a query: {str(error)[:300]}") from None
 
 
 def _number(text: str, node: Node) -> int:

@@ -1,0 +1,138 @@
+"""Proves targets of one system. Its invariant grows in layers, only as far as the targets need."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from ...model.system import System
+from ...model.terms import Term
+from ..jobs import Settings
+from .argument import Argument, Encodings
+from .descent import Loops
+from .encode import Encoding
+from .induction import inductive_part
+from .lemmas import Guesser, Guesses
+from .obligations import NO_LIMIT, Layer, Obligation, assumed, for_always, for_never, hits, lemmas_at, obligation
+from .ranks import FEW_BLOCKS, MANY_BLOCKS, find_reasons
+from .samples import Samples
+from .session import Session
+from .targets import Always, Ends, Never, Target
+
+_BUDGET_A_TARGET = 80_000_000
+
+
+class Effort(IntEnum):
+    """The rounds of lemmas, in the order in which they are tried. `Guesser` says what each holds."""
+
+    NONE = 0
+    STOCKS = 1
+    CLAIMED = 2
+    BASIC = 3
+    GUARDED = 4  # from here on, the blocks are coarse
+    NUMERIC = 5
+
+
+@dataclass(frozen=True)
+class Proof:
+    target: Target
+    argument: Argument
+    effort: Effort
+
+    @property
+    def method(self) -> str:
+        return "Z3 induction, with ranks" if isinstance(self.target, Ends) else "Z3 induction"
+
+
+class Prover:
+    def __init__(self, system: System, settings: Settings) -> None:
+        self.system, self.encodings, self.session = system, Encodings(system), Session(settings)
+        self.encoding = self.encodings.coarse
+        self.layers: list[Layer] = []
+        self._tried: set[tuple[Effort, tuple[Term, ...]]] = set()
+        self._far_limits: frozenset[int] | None = None  # None until no limit is proved to be met
+
+    def lemmas(self, cut: int) -> list[Term]:
+        """What has so far been proved to hold at a cut."""
+        return lemmas_at(self.layers, cut)
+
+    def prove(self, target: Target, most: Effort = Effort.NUMERIC) -> Proof | None:
+        self.session.allow(_BUDGET_A_TARGET)
+        for effort in self._rounds(target.terms if isinstance(target, Always) else (), most):
+            if argument := self._argument(target, effort):
+                return Proof(target, argument, effort)
+        return None
+
+    def strengthen(self, most: Effort) -> None:
+        self.session.allow(_BUDGET_A_TARGET)
+        for _ in self._rounds((), most):
+            pass
+
+    def _rounds(self, claimed: tuple[Term, ...], most: Effort) -> Iterator[Effort]:
+        yield Effort.NONE
+        for effort in map(Effort, range(Effort.STOCKS, most + 1)):
+            terms = () if effort == Effort.STOCKS else claimed
+            if effort == Effort.CLAIMED and not claimed:
+                continue
+            if (effort, terms) not in self._tried:
+                encoding = self.encodings.fine if effort < Effort.GUARDED else self.encodings.coarse
+                layer = inductive_part(encoding, self.layers, self._guesses(encoding, effort, terms), self.session)
+                self.layers += [layer] if layer.lemmas else []
+                self._tried |= {(effort, terms), (effort, ())}
+            yield effort
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples(self.system, [*self.encodings.fine.cuts[1:], self.system.end])
+
+    def _guesses(self, encoding: Encoding, effort: Effort, claimed: tuple[Term, ...]) -> Guesses:
+        guesser = Guesser(encoding, self._samples)
+        if effort == Effort.STOCKS:
+            return guesser.stocks()
+        parts = [self._not_implied(encoding, guesser.claimed(claimed))]
+        parts += [guesser.basic()] if effort >= Effort.BASIC else []
+        parts += [guesser.guarded(claimed)] if effort >= Effort.GUARDED else []
+        parts += [guesser.numeric()] if effort >= Effort.NUMERIC else []
+        return {cut: list(dict.fromkeys(term for part in parts for term in part[cut])) for cut in parts[0]}
+
+    def _not_implied(self, encoding: Encoding, guesses: Guesses) -> Guesses:
+        """A guess that follows from what is known at its cut would only be proved again, block by block."""
+
+        def is_implied(cut: int, terms: list[Term]) -> bool:
+            cells, formulas = encoding.state_at(cut), encoding.formulas
+            broken = formulas.negate(formulas.all_of(encoding.lemma(term, cells) for term in terms))
+            return self._holds([obligation("", assumed(encoding, self.layers, cut, cells), broken)])
+
+        return {cut: [] if is_implied(cut, terms) else terms for cut, terms in guesses.items()}
+
+    def _argument(self, target: Target, effort: Effort) -> Argument | None:
+        if self._far_limits is None:
+            self._far_limits = self._avoided(NO_LIMIT, effort)
+        if (far := self._far_limits) is None:
+            return None
+        layers = tuple(self.layers)
+        if isinstance(target, Always):
+            return Argument(layers, far) if self._holds(for_always(self.encodings.fine, layers, target)) else None
+        if isinstance(target, Never):
+            more = self._avoided(target, effort)
+            return None if more is None else Argument(layers, far | more)
+        if effort not in (Effort.STOCKS, Effort.BASIC, Effort.NUMERIC):
+            return None
+        blocks = 0 if self.system.is_any_board else FEW_BLOCKS if effort == Effort.STOCKS else MANY_BLOCKS
+        reasons = find_reasons(Loops(self.encoding, layers, target), self.session, blocks)
+        return None if reasons is None else Argument(layers, far, reasons)
+
+    def _avoided(self, target: Never, effort: Effort) -> frozenset[int] | None:
+        """The steps at which it takes the coarse blocks to avoid the mark, or None if they do not."""
+        fine, coarse = self.encodings.fine, self.encodings.coarse
+        everywhere, far = range(len(self.system.steps)), set[int]()
+        for cut in fine.cuts:
+            if not self._holds([for_never(fine, self.layers, target, everywhere, cut)]):
+                if effort == Effort.NONE:
+                    return None
+                far |= hits(fine, fine.block(cut), target, everywhere).keys()
+        obligations = (for_never(coarse, self.layers, target, far, cut) for cut in coarse.cuts if far)
+        return frozenset(far) if self._holds(obligations) else None
+
+    def _holds(self, obligations: Iterable[Obligation]) -> bool:
+        return all(self.session.refutes(each.formulas) for each in obligations)
