@@ -33,7 +33,12 @@ class ProcessEngine:
         if not first and not child.lines.empty():
             self._refuse(child, child.lines.get())
         child.write(json.dumps(message).encode() + b"\n")
-        line = self._patience.wait(child.lines, first=first)
+        try:
+            line = self._patience.wait(child.lines, first=first)
+        except Broke:
+            if child.has_ended():  # but something that it started holds its output open
+                raise Broke(child.how_it_ended(), hung=True) from None
+            raise
         if first:
             child.note_family()
         return self._text(child, line)
@@ -92,6 +97,9 @@ class _Child:
         with contextlib.suppress(psutil.Error):
             if self._process.returncode is None:
                 self._family.update(psutil.Process(self._process.pid).children(recursive=True))
+
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
 
     def how_it_ended(self) -> str:
         try:

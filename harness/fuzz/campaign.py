@@ -21,6 +21,7 @@ Progress = Callable[[str, int, int], None]
 TURNS = 1500
 _TRIES_A_TURN = 8  # what steering may spend; a steered turn takes 6 to 50
 _LEAST_GAMES = 8
+_LONGEST_GAME = 1500
 _OVERTIME = 4  # times the budget, for as long as no game has finished
 
 
@@ -89,7 +90,7 @@ class _Campaign:
         self.allowed, self.telling = allowed, list(telling)
         self.failure: Outcome | None = None
         self._failed: Played | None = None
-        self._stopped = False
+        self._stopped = self._steered_astray = False
 
     def run(self, progress: Progress) -> None:
         title, total = f"Playing with {self._tally.players}", self._effort.games or self._effort.turns
@@ -114,12 +115,14 @@ class _Campaign:
 
     def _play(self, style: Style) -> bool:
         tally, spent = self._tally, self._chart.tried
-        # Steered games come first, for they find the most. Plain ones find what nobody thought to steer to.
-        if not self._effort.steer or spent > _TRIES_A_TURN * max(tally.turns, min(self._effort.turns, TURNS)):
+        may_spend = _TRIES_A_TURN * max(tally.turns, min(self._effort.turns, TURNS))
+        if not self._effort.steer or spent > may_spend or self._steered_astray:
             style = Style(None, luck=style.luck)
-        pilot = Steersman(style, self._chart, f"{self._bench.settings.seed} {tally.games}")
+        longest = min(_OVERTIME * self._effort.turns, _LONGEST_GAME)
+        pilot = Steersman(style, self._chart, f"{self._bench.settings.seed} {tally.games}", longest)
         played = self._bench.play(tally.players, self.allowed, pilot)
         tally.add_game(played.referee, failed=bool(played.failure), unjudged=played.unjudged)
+        self._steered_astray = played.unjudged and bool(style.aim)  # and would do so again at once
         if played.failure:
             self._failed = played
             return False

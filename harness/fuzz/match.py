@@ -72,6 +72,7 @@ def play(engine: Engine, referee: Referee, pilot: Pilot) -> Played:
         failure, last_words = broke, engine.stop()
     script = Script(referee.players, tuple(map(tuple, sent)))
     if failure and (excused := referee.excuse(broke=isinstance(failure, Broke))):
+        referee.habits.guess_asks = not referee.habits.guess_asks
         return Played(script, referee, excused, unjudged=True)
     return Played(script, referee, referee.allowed, failure, last_words, not (whole and referee.worlds))
 
@@ -97,17 +98,27 @@ def _play_turn(
             pilot.saw(referee)
             return True
         offer = referee.hear_need(reply)
-        value = _pick(offer, plan, pilot)
-        if not offer.forced:
-            sent[-1].append(value)
+        value, inputs = _pick(offer, plan, pilot)
+        sent[-1] += inputs
         referee.give(value)
         message = {"value": value}
     return False
 
 
-def _pick(offer: Offer, plan: list[Label], pilot: Pilot) -> Label:
+def _pick(offer: Offer, plan: list[Label], pilot: Pilot) -> tuple[Label, tuple[Label, ...]]:
+    """The value for the engine, and the inputs that it stands for in the rules."""
     if offer.forced:
-        return next(iter(offer.options))
+        return next(iter(offer.options)), ()
+    routes = [route for route in offer.routes if route.end in offer.options]
+    for route in routes:
+        if tuple(plan[: len(route.steps)]) == route.steps:
+            del plan[: len(route.steps)]
+            return route.end, route.steps
+    value = _planned(offer, plan, pilot)
+    return value, next((route.steps for route in routes if route.end == value), (value,))
+
+
+def _planned(offer: Offer, plan: list[Label], pilot: Pilot) -> Label:
     if plan and (plan[0] in offer.options or len(offer.options) > 1):
         wanted = plan.pop(0)
         if wanted in offer.options:

@@ -65,8 +65,12 @@ def saved_files(
         {"players": s.players, "setup": s.turns[0], "turns": [{"inputs": turn} for turn in s.turns[1:]]}
         for s in scripts
     ]
-    if habits.asked or habits.skipped:
-        records[0]["forced_choices"] = {"asked": habits.asked, "skipped": habits.skipped}
+    if habits.asked or habits.skipped or habits.guess_asks:
+        records[0]["forced_choices"] = {
+            "asked": habits.asked,
+            "skipped": habits.skipped,
+            "guess_asks": habits.guess_asks,
+        }
     folder = Path(os.path.relpath(Path.cwd(), log.parent.resolve())).as_posix()
     rules = {rule.partition("=")[0].strip(): rule.partition("=")[2].strip() for rule in invocation.rules}
     test = _TEST.format(
@@ -83,7 +87,8 @@ def read_saved(path: str | Path, game: Game) -> tuple[list[Script], Habits]:
     text = read_text(path, MOST_BYTES)
     scripts = [_script(logged) for logged in parse_log(text, game, str(path))]
     first, _ = next(Lines(text, str(path)).values())
-    habits, saved = Habits(), first.get("forced_choices") if isinstance(first, dict) else None
+    saved = first.get("forced_choices") if isinstance(first, dict) else None
+    habits = Habits(guess_asks=isinstance(saved, dict) and saved.get("guess_asks") is True)
     for name, counter in (("asked", habits.asked), ("skipped", habits.skipped)):
         if isinstance(saved, dict) and isinstance(counts := saved.get(name), dict):
             counter.update({kind: count for kind, count in counts.items() if type(count) is int})

@@ -6,6 +6,7 @@ A failure may need several games: earlier ones that fix a reading, or leave some
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 
 from ..engines.protocol import Broke, OutOfTime
 from .bench import Bench
@@ -13,6 +14,7 @@ from .match import Played, Script
 from .shortcuts import shortcuts
 from .terrain import Terrain
 
+_SHORT_GAME = 8
 INPUTS = 4000  # to play on the engine, for each way of shrinking
 
 
@@ -62,6 +64,7 @@ class _Shrinker:
             safe, self._tried = self.best, set()
             self._take_shortcuts()
             self._cut_turns()
+            self._cut_inputs()
             if self._restart or self._failure(self.best.scripts, restart=True):
                 return
             self.best = safe
@@ -101,6 +104,19 @@ class _Shrinker:
             if end > size:
                 scripts[-back] = replace(scripts[-back], turns=turns[: end - size] + turns[end:])
                 end -= size if self._accept(scripts) else max(size // 2, 1)
+
+    def _cut_inputs(self) -> None:
+        """Takes detours, such as a tie that is rolled again, out of a short game."""
+        self._grant()
+        players, turns = self.best.scripts[-1].players, len(self.best.scripts[-1].turns)
+        for number, size in product(range(turns if turns <= _SHORT_GAME else 0), sorted({players, 2})[::-1]):
+            at = 0
+            while self._may_go_on():
+                *earlier, last = self.best.scripts
+                if number >= len(last.turns) or at + size >= len(turn := last.turns[number]):
+                    break
+                cut = (*last.turns[:number], turn[:at] + turn[at + size :], *last.turns[number + 1 :])
+                at += not self._accept([*earlier, replace(last, turns=cut)])
 
     def _accept(self, scripts: list[Script]) -> bool:
         if tuple(scripts) in self._tried:

@@ -50,6 +50,8 @@ def situations(terrain: Terrain, before: Run, after: Run) -> Situations:
     found.update(_stocks(terrain, before, after))
     if after.status == "ended":
         found[ending(after)] = 1.0
+    elif after.player != before.player % after.system.players + 1:
+        found["out of order", before.player, after.player] = 2.0
     for happening in after.happenings:
         if happening.kind == "land" and happening.details["who"] == before.player:
             found.update(_meeting(terrain, before, happening.details["space"]))
@@ -115,6 +117,8 @@ def _circumstances(terrain: Terrain, before: Run, after: Run) -> Iterator[Hashab
     if not was or not before.player or not terrain.board:
         return
     mover = before.player - 1
+    if next((int(h.details["steps"]) for h in after.happenings if h.kind == "move"), 0) < 0:
+        yield "sets out backward"
     others = was[:mover] + was[mover + 1 :]
     if was[mover] in others and was[mover] != terrain.board.start:
         yield "leaves company"

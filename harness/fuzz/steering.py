@@ -17,7 +17,6 @@ from .situations import ROUTINE, Coverage, ending, openings, situations
 from .styles import Style
 from .terrain import Terrain
 
-MOST_TURNS = 1500
 _MOST_STEERED_TURNS = 250
 _OPTIONS_A_TURN = 14
 _BESIDE_THE_POINT = ROUTINE | {"rule"}
@@ -37,15 +36,16 @@ class Chart:
 
 
 class Steersman(Pilot):
-    def __init__(self, style: Style, chart: Chart, seed: str) -> None:
+    def __init__(self, style: Style, chart: Chart, seed: str, most_turns: int) -> None:
         super().__init__(onlooker=chart.tally.add_turn)
         self._style, self._chart, self._terrain = style, chart, chart.terrain
         self._luck = Random(f"{seed} {style.luck}")
+        self._most_turns = most_turns
         self._before: Run | None = None
         self._visited: set[tuple[int, Label]] = set()
 
     def plan(self, referee: Referee) -> Sequence[Label] | None:
-        if referee.turns >= MOST_TURNS:
+        if referee.turns >= self._most_turns:
             return None
         run = self._before = referee.worlds[0].run
         in_set_up = not referee.heard

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from ...model.game import Game
 from .aims import Aim, aims_for, drain
 
+_PLAIN_EVERY = 5  # plain random games find what nobody thought to steer to
+
 
 @dataclass(frozen=True)
 class Style:
@@ -26,8 +28,12 @@ class Style:
 
 def _style(game: Game, players: int, number: int, rounds: int, luck: int) -> Style:
     """A run has few games, so the aims come in turn: left to chance, some would be missed."""
+    if number % _PLAIN_EVERY == _PLAIN_EVERY - 1:
+        return Style(None, luck=luck)
     aims = aims_for(game, players)
-    if (aim := aims[number % len(aims)]) is drain:  # long enough for a second reshuffle
+    if (
+        aim := aims[(number - number // _PLAIN_EVERY) % len(aims)]
+    ) is drain:  # long enough for a second reshuffle
         cards = max(sum(card.count for card in deck.faces) for deck in game.decks.values())
         return Style(aim, max(rounds * players, 2 * cards + 10), luck)
     return Style(aim, rounds * players, luck)

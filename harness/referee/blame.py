@@ -13,8 +13,9 @@ from ...reports.text import listed, one_line
 from ..engines.protocol import Ask, State, label
 from .likeness import likeness
 from .referee import Begin, Given, Heard, Referee, names
+from .routes import menus
 from .states import compare, required_state
-from .worlds import World
+from .worlds import World, narrowed
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ def blame_mismatch(referee: Referee) -> Blame:
         referee.worlds, key=lambda world: (_distance(game, world.run, heard), _departures(game, world))
     )
     expected, got, what = _contrast(game, world.run, heard)
+    if isinstance(heard, Ask | Given) and not referee.habits.walks_by_steps:
+        for menu in list(menus(narrowed(world, world.readings.matching(world.readings.plainest()))))[:1]:
+            what += f"; the whole move could end on {_some({route.end: 1 for route in menu})}"
     turn = referee.turns + isinstance(heard, Begin)
     detail = f"{_when(turn)}, {what}.{likeness(referee, world)}"
     return Blame(_trace(referee, world), expected, got, detail, _line(game, world.run))

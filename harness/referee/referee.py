@@ -1,7 +1,7 @@
 """Follows one game, and keeps the readings that explain all that the engine has said."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ...model.board import Label
@@ -10,6 +10,7 @@ from ...model.interpret import Need, turn_can_end
 from ..engines.protocol import Ask, State, label, labels
 from .combinations import Combinations
 from .habits import Habits
+from .routes import Route, is_at_a_fork, menus, with_no_choice_of_end
 from .states import compare
 from .worlds import World, joined, play_on, set_up
 
@@ -28,6 +29,8 @@ class Given:
 
 Heard = Begin | Ask | Given | State
 
+_MOST_WORLDS_TO_WALK = 200  # moves that set each other off could go on for ever
+
 # What an engine may call a die or a deck, instead of its name in the game file.
 _PLAIN_WORDS = {"die": ("die", "dice", "roll", "spin", "spinner"), "deck": ("deck", "card", "draw")}
 
@@ -38,19 +41,28 @@ class Mismatch(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """The inputs that are safe to give, with their weights."""
+    """The inputs that are safe to give, with their weights. With `routes`, they are the ends of a move."""
 
     options: Mapping[Label, int]
     forced: bool
+    routes: tuple[Route, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class _Sense:
-    """One thing that a need may mean: a forced choice, which `world` has already taken, or its real need."""
+    """One thing that a need may mean: a forced choice, which `world` has already taken, its real need, or
+    the end of the move that it is making.
+    """
 
     world: World
     options: Mapping[Label, int]
     forced: bool
+    routes: tuple[Route, ...] = ()
+
+    def after(self, option: Label) -> Iterable[World]:
+        if self.routes:
+            return [route.after for route in self.routes if route.end == option]
+        return [self.world] if self.forced else play_on(self.world, option)
 
 
 class Referee:
@@ -98,9 +110,10 @@ class Referee:
 
     def hear_need(self, ask: Ask) -> Offer:
         self.heard.append(ask)
-        senses = [sense for world in self.worlds for sense in _senses(world) if self._fits(ask, sense)]
+        senses = [sense for sense in self._all_senses() if self._fits(ask, sense)]
         if not senses:
             raise Mismatch
+        self._learn_how_it_walks(senses)
         if ask.options and len(set(ask.options)) < len(ask.options):
             self._counts_its_cards.add(ask.name)
         self._senses = senses
@@ -108,22 +121,23 @@ class Referee:
         options = likely[0].options
         for other in likely[1:]:
             options = {value: n for value, n in options.items() if value in other.options} or options
-        return Offer(options, all(sense.forced for sense in likely))
+        return Offer(options, all(sense.forced for sense in likely), likely[0].routes)
 
     def give(self, value: Label) -> None:
         """A value that answers a need is ours, so it cannot count against the engine. One from a log can."""
         self.heard.append(Given(value))
         ours, self._senses = self._senses, None
-        senses = ours or [sense for world in self.worlds for sense in _senses(world)]
+        senses = ours or list(self._all_senses())
         legal = [(sense, option) for sense in senses for option in _spellings(value, sense.options)]
         if not legal:
             raise Mismatch
         if misled := [sense.world for sense in self._credible(ours or []) if value not in sense.options]:
             self._doubted = _union(misled, self._doubted)
-        following: dict[tuple[int, Combinations, bool], Iterable[World]] = {}
+        self._learn_how_it_walks([sense for sense, _ in legal])
+        following: dict[Hashable, Iterable[World]] = {}
         for sense, option in legal:  # of two forced choices that fit, the earlier leaves more open
-            after = [sense.world] if sense.forced else play_on(sense.world, option)
-            following.setdefault((id(sense.world.run), sense.world.readings, sense.forced), after)
+            key = id(sense.world.run), sense.world.readings, sense.forced, id(sense.routes)
+            following.setdefault(key, sense.after(option))
         self.worlds = self._playable(world for worlds in following.values() for world in worlds)
 
     def hear_state(self, state: State) -> None:
@@ -149,8 +163,10 @@ class Referee:
         return excused
 
     def _playable(self, worlds: Iterable[World]) -> list[World]:
-        playable = []
-        for world in worlds:
+        playable, worlds = [], list(worlds)
+        for index, world in enumerate(worlds):
+            if not self.habits.walks_by_steps and index < _MOST_WORLDS_TO_WALK:
+                worlds += with_no_choice_of_end(world)
             if world.run.status in ("input", "between", "ended"):
                 playable.append(world)
             elif world.run.status == "endless":
@@ -158,6 +174,20 @@ class Referee:
             else:
                 self._excused |= world.readings
         return playable
+
+    def _all_senses(self) -> Iterator[_Sense]:
+        for world in self.worlds:
+            for count, forced in enumerate(world.unasked):
+                yield _Sense(world.passing(count).answered(), {forced.value: 1}, forced=True)
+            if need := world.run.need:
+                yield _Sense(world.passing(len(world.unasked)), need.options, forced=False)
+            for menu in () if self.habits.walks_by_steps else menus(world):
+                yield _Sense(world, {route.end: 1 for route in menu}, forced=False, routes=menu)
+
+    def _learn_how_it_walks(self, fitting: list[_Sense]) -> None:
+        at_forks = [sense for sense in fitting if not sense.forced and is_at_a_fork(sense.world)]
+        only_forks = len(at_forks) == len(fitting)
+        self.habits.walks_by_steps |= only_forks and not any(sense.routes for sense in at_forks)
 
     def _credible(self, senses: list[_Sense]) -> list[_Sense]:
         return [sense for sense in senses if not self.habits.rule_out(sense.world)] or senses
@@ -167,7 +197,7 @@ class Referee:
         if not names(ask.name, need, self.game):
             return False
         if ask.options is None:
-            return True
+            return not sense.routes
         repeats = ask.name in self._counts_its_cards or len(set(ask.options)) < len(ask.options)
         if need and need.kind == "deck" and repeats:
             return Counter(ask.options) == {label(card): count for card, count in sense.options.items()}
@@ -188,13 +218,6 @@ def names(name: str, need: Need | None, game: Game) -> bool:
 
 def _is_endless(world: World) -> bool:
     return world.run.need is not None and turn_can_end(world.run) is False
-
-
-def _senses(world: World) -> Iterator[_Sense]:
-    for count, forced in enumerate(world.unasked):
-        yield _Sense(world.passing(count).answered(), {forced.value: 1}, forced=True)
-    if need := world.run.need:
-        yield _Sense(world.passing(len(world.unasked)), need.options, forced=False)
 
 
 def _spellings(value: Label, options: Mapping[Label, int]) -> list[Label]:

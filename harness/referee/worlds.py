@@ -13,7 +13,9 @@ from .combinations import Combinations
 
 @dataclass(frozen=True, slots=True)
 class Forced:
-    """A choice with one option. `kind` is its name and the sort of its options."""
+    """A choice with one option. `kind` is its name, the sort of its options, and any reading that
+    has just been consulted: under another reading, it may be a real choice.
+    """
 
     kind: str
     value: Label
@@ -75,6 +77,13 @@ def play_on(world: World, value: Label | None) -> Iterator[World]:
         run = world.run.fork(rest.plainest())
 
 
+def narrowed(world: World, readings: Combinations) -> World:
+    """The world under those of its combinations that are among these. There must be one."""
+    if (both := world.readings & readings) == world.readings:
+        return world
+    return replace(world, run=world.run.fork(both.plainest()), readings=both)
+
+
 def joined(worlds: Iterable[World]) -> list[World]:
     """Between turns, makes one world of those that are in one state, the nearest to the defaults first."""
     if len(worlds := list(worlds)) == 1:
@@ -103,18 +112,17 @@ def _join(alike: list[World], world: World) -> None:
             alike[index] = replace(other, readings=other.readings | new)
             return
     if new:
-        run = world.run if new == world.readings else world.run.fork(new.plainest())
-        alike.append(replace(world, run=run, readings=new))
+        alike.append(narrowed(world, new))
 
 
 def _followed(run: Run, since: int, readings: Combinations) -> tuple[Combinations, tuple[Forced, ...]]:
     """The combinations that answer each question as this run just did, and the forced choices that it met."""
-    forced = []
+    forced, cause = [], ""
     for happening in run.happenings[since:]:
         if happening.kind == "question":
             readings = readings.where(happening.about, str(happening.details["reading"]))
+            cause = f"/{happening.about}={happening.details['reading']}"
         elif happening.kind == "forced":
-            forced.append(
-                Forced(f"{happening.about}/{happening.details['sort']}", happening.details["value"])
-            )
+            kind, cause = f"{happening.about}/{happening.details['sort']}{cause}", ""
+            forced.append(Forced(kind, happening.details["value"]))
     return readings, tuple(forced)

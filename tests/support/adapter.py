@@ -21,6 +21,18 @@ def open_readings(name):
     return {question: list(table["readings"]) for question, table in game_data(name)["questions"].items()}
 
 
+def covering_readings(name):
+    """Three combinations that between them hold every declared reading. The first is the defaults."""
+    questions = list(open_readings(name).items())
+    return [
+        {
+            question: known[index] if len(known) > 2 or not index else known[(index + number) % 2]
+            for number, (question, known) in enumerate(questions)
+        }
+        for index in range(3)
+    ]
+
+
 class _Needs(Exception):
     pass
 

@@ -1,0 +1,35 @@
+"""Short ways to run the fuzzer and the command line in a test."""
+
+import json
+
+from typer.testing import CliRunner
+
+from boardproof.harness.cli import app
+from boardproof.harness.engines.connect import connect
+from boardproof.harness.engines.patience import Patience
+from boardproof.harness.fuzz.bench import Bench
+from boardproof.harness.fuzz.campaign import Effort, fuzz
+from boardproof.proofs.jobs import Settings
+
+PATIENT = 60  # seconds, so that a busy machine is never taken for a hang
+
+
+def fuzz_counts(game, engine, counts, *, seed=0, seconds=PATIENT, **effort):
+    with connect(engine, Patience(seconds)) as connected:
+        outcomes = fuzz(Bench(game, connected, Settings(seed)), counts, Effort(**effort))
+    return [outcome.result for outcome in outcomes]
+
+
+def fuzzed(game, engine, players=2, *, turns=200, **settings):
+    return fuzz_counts(game, engine, [players], turns=turns, **settings)[0]
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+def rows(*arguments):
+    """The exit code, and the rows of the one game."""
+    done = run(*arguments, "--format", "json")
+    assert done.stdout, done.stderr
+    return done.exit_code, json.loads(done.stdout)["games"][0]["engines"]
