@@ -182,7 +182,7 @@ class Expressions(Names):
         b = self.scalar(right, nodes[1])
         if ordering := _ORDERINGS.get(type(operator)):
             return ordering(self.numeric(a, nodes[0]), self.numeric(b, nodes[1]))
-        a, b = (self.graph_word(a) if b.is_word else a), (self.graph_word(b) if a.is_word else b)
+        a, b = self._comparable(a, b)
         for named, other, node in ((a, b, nodes[1]), (b, a, nodes[0])):
             if named.is_word and named.exact and other.exact and "word" not in other.natures:
                 raise self.mismatch(node, other, "a name")
@@ -196,9 +196,15 @@ class Expressions(Names):
             return all_of([board.is_on_board(space), board.inside(space, container.table)])
         members = [(m.present, self.scalar(m.value, node)) for m in self.members(container, node).members]
         return any_of(
-            all_of([present, equal(value, self.graph_word(member) if value.is_word else member)])
-            for present, member in members
+            all_of([present, equal(*self._comparable(value, member))]) for present, member in members
         )
+
+    def _comparable(self, a: Scalar, b: Scalar) -> tuple[Scalar, Scalar]:
+        """Beside what may be a graph's space, a number is the space with that label."""
+        board = self.world.map
+        if board and board.numbered and not board.labels.isdisjoint(a.words | b.words):
+            return self.graph_word(a), self.graph_word(b)
+        return a, b
 
     def _checked_words(self, node: ast.Compare, sides: list[ast.expr], scope: Scope) -> list[ast.expr]:
         """A misspelt word would make its comparison silently false."""

@@ -1,12 +1,14 @@
 """The board's tables, as terms. For an any-board system each entry is left free."""
 
 import itertools
+import re
+from functools import cached_property
 
 from ..board import Board, Label, Way
 from ..game import Game, SpaceGroup
 from ..system import Sort
 from ..terms import FALSE, TRUE, Const, Free, Load, Lookup, Term, add, all_of, any_of, apply, eq, ite, lt, sub
-from .syntax import CodeError
+from .syntax import LARGEST_NUMBER, CodeError
 
 ANY_BOARD_SIZE = 255
 HEADINGS: tuple[Way, ...] = ("any", "onward", "back")
@@ -54,6 +56,25 @@ class Geography:
             self.goal = self.goal if board.goal is None else Load("goal")
         self.end = self.goal if board.is_track else Const(self.last)
         self._cache: dict[str, tuple[int, ...]] = {}
+
+    @cached_property
+    def numbered(self) -> dict[int, Label]:
+        """The spaces of a graph that are labelled with a number, by that number."""
+        labels = () if self.board.is_track else self.board.spaces
+        return {int(label): label for label in labels if re.fullmatch(r"[-+]?[0-9]+", str(label))}
+
+    def with_label(self, number: Term) -> Term:
+        """The space of a graph that has this number for its label, or -1."""
+        if self.tables.free:
+            return self.any_space(-1)
+        spaces = ((Const(n), Const(self.numbers[label] + 1)) for n, label in self.numbered.items())
+        return sub(add(*(ite(eq(number, n), space, FALSE) for n, space in spaces)), TRUE)
+
+    def label_of(self, space: Term) -> Term:
+        """For a graph whose labels are all numbers."""
+        if self.tables.free:
+            return self.tables.anything(-LARGEST_NUMBER, LARGEST_NUMBER)
+        return self.tables.lookup("label", tuple(self.numbered), space)
 
     def effect(self, space: Term) -> Term:
         if self.tables.free:

@@ -86,6 +86,8 @@ class Names(Context):
                 "unknown-name", f"'{name}' is used before it is given a value", f"first write {name} = 0"
             )
         found = (self.find(name, *prefer.split(",")) if prefer else None) or self.find(name)
+        if not found and folded(name) in ("true", "false"):  # as TOML spells them
+            return truth(folded(name) == "true")
         if not found:
             known = [*scope.names, *(name for names in self.declared.values() for name in names.values())]
             raise CodeError("unknown-name", f"'{name}' is not known", suggest(name, known))
@@ -126,12 +128,17 @@ class Names(Context):
             return self.members(value, node).members[0].value  # type: ignore[return-value]
         if isinstance(value, Scalar):
             return value
+        if isinstance(value, Thing) and isinstance(value.table, Counter):
+            raise CodeError("code-type", f"'{value.name}' has one value a kind", f"write {value.name}[KIND]")
         raise self.mismatch(node, value, "a single value")
 
     def as_number(self, node: ast.expr, scope: Scope) -> Term:
         return self.numeric(self.as_scalar(node, scope), node)
 
     def numeric(self, value: Scalar, node: ast.expr) -> Term:
+        board = self.world.map
+        if board and len(board.numbered) == len(board.labels) and value.words & board.labels:
+            return ite(board.is_on_board(value.word), board.label_of(value.word), value.number)
         if value.is_word:
             raise self.mismatch(node, value, "a number")
         return value.number
@@ -213,11 +220,13 @@ class Names(Context):
     def graph_word(self, value: Scalar) -> Scalar:
         """A graph's space may be labelled with a number, and the number then means that space."""
         board = self.world.map
-        if board and not board.board.is_track and isinstance(value.label, int) and value.word == NO_WORD:
-            for label in (value.label, str(value.label)):
-                if label in board.labels:
-                    return self.world.word(label)
-        return value
+        if not board or not board.numbered or "number" not in value.natures:
+            return value
+        if isinstance(value.label, int) and value.word == NO_WORD:
+            return self.world.word(board.numbered[value.label]) if value.label in board.numbered else value
+        space = ite(eq(value.word, NO_WORD), board.with_label(value.number), value.word)
+        rest = ite(eq(space, NO_WORD), value.number, FALSE)
+        return Scalar(rest, space, value.natures | {"word"}, value.words | board.labels, exact=False)
 
     def mismatch(self, node: ast.expr, value: Value, wanted: str) -> CodeError:
         found = "gives no value"

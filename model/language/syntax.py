@@ -28,6 +28,7 @@ _INSTEAD: dict[type, str] = {
     ast.BitAnd: "write 'and'",
     ast.BitOr: "write 'or'",
     ast.FunctionDef: "put it in an [actions.NAME] table",
+    ast.Lambda: "use a comprehension, such as [p for p in others if p.at == max(q.at for q in others)]",
     ast.Set: "write a list, in square brackets",
 }
 

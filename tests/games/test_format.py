@@ -90,6 +90,7 @@ def hands(trace):
         ("x = sum(1 for p in players for q in others if p != q)", [], 4),
         ("x = sum([roll(die) for i in [1, 2]])", [2, 3], 5),
         ("dice = [roll(die), roll(die)]\nx = max(dice) - min(dice) + dice[0]", [2, 5], 5),
+        ("x = 1 if true and not false else 2", [], 1),
         ("x = any(p.at == here for p in others) + all(has(k) for k in gems)", [], 1),
         ("done = False\nwhile not done:\n    x += 1\n    done = x == 3", [], 3),
         ("me.x = 3\npot -= me.x\nx += pot", [], 7),
@@ -266,6 +267,27 @@ BACK_3 = space(6, "move(-3)")
 def test_where_pieces_rest(text, rules, inputs, positions):
     trace = play(text, inputs, **rules)
     assert (trace.last.status, trace.last.positions) == ("between", positions)
+
+
+@pytest.mark.parametrize(
+    ("do", "inputs", "end"),
+    [
+        ("go_to(choose([30, 7]))", [7], 7),
+        ("n = roll(die)\nif here == n: go_to(7)", [5], 7),
+        ("n = roll(die)\nif here == n: go_to(7)", [2], 5),
+        ("if roll(die) in [here, 30]: go_to(7)", [5], 7),
+        ("if roll(die) in ends: go_to(7)", [5], 7),
+        ("if here < 6: go_to(here + 2)", [], 7),
+        ("was = here\ngo_to(30)\ngo_to(was - 3)", [], 2),
+        ("go_to(max(ends))", [], 30),
+    ],
+)
+def test_a_number_means_the_space_of_a_graph_with_that_label(do, inputs, end):
+    board = (
+        "[board]\nstart = 5\npaths = [[5, 30, 2, 7]]\n[dice.die]\nfaces = [2, 5]\n[spaces.ends]\nat = [5, 30]"
+    )
+    last = play(board, inputs, turn=do, turns=1).last
+    assert (last.status, last.positions[0]) == ("between", end)
 
 
 NEEDS_RED = with_board_key(TRACK, "goal_needs = 'has(red)'") + THINGS
