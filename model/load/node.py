@@ -3,11 +3,11 @@
 import tomllib
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import accumulate, islice
-from typing import TypedDict
+from typing import TypedDict, cast
 
 from ..board import Label
 from ..errors import suggest
@@ -34,6 +34,7 @@ class Node:
     path: KeyPath
     layout: Layout
     problems: Problems
+    twins: tuple["Node", ...] = ()  # more of this table, under its name in another letter case
 
     @property
     def token(self) -> Token:
@@ -130,7 +131,14 @@ class Node:
 
     def children(self) -> list["Node"]:
         if isinstance(self.value, dict):
-            return [self._child(key, value) for key, value in self.value.items()]
+            found: dict[object, Node] = {}
+            for part in (self, *self.twins):
+                for key, value in cast(dict[str, object], part.value).items():
+                    child = part._child(key, value)
+                    name = fold(key) if isinstance(value, dict) else child.path
+                    first = found.get(name)
+                    found[name] = replace(first, twins=(*first.twins, child)) if first else child
+            return list(found.values())
         self.misfit("a table", f"a heading such as [{self.key}] with keys under it, or {{ key = value }}")
         self.problems.names_lost |= len(self.path) == 1
         return []

@@ -60,6 +60,9 @@ TYPED = {
     "minus sign": CLEAN.replace("-3", "−3"),
     "underscores": CLEAN.replace("1000", "1_000"),
     "upper-case keys": re.sub(r"(?m)^\[?[a-z_]+(?= =|[].])", lambda key: key[0].upper(), CLEAN),
+    "one heading in another case": CLEAN.replace("[spaces.setback]\nat =", "[SPACES.setback]\nat =").replace(
+        'do = """', '[spaces.Setback]\ndo = """'
+    ),
     "title-case values": re.sub(r'"(stay|stop|holds)"|true|can_finish', lambda word: word[0].title(), CLEAN),
     "trailing commas": CLEAN.replace("8 }", "8, }").replace("23]", "23,]"),
     "dotted keys": CLEAN.replace("jumps = { 12 = 21, 27 = 8 }", "jumps.12 = 21\njumps.27 = 8"),
