@@ -77,10 +77,16 @@ class Bounds:
     def _narrow(self, term: Term, to: Interval, known: Ranges | None) -> Ranges | None:
         if known is None:
             return None
-        if isinstance(term, Op) and term.operator == "add" and len(term.arguments) == 2:
-            inner, offset = term.arguments
-            if isinstance(offset, Const):
-                return self._narrow(inner, (to[0] - offset.value, to[1] - offset.value), known)
+        if isinstance(term, Op) and term.operator == "add":
+            parts = [self.of(part, known) for part in term.arguments]
+            rest: Ranges | None = known
+            for index, part in enumerate(term.arguments):
+                rest = self._narrow(part, _difference(to, _total(*parts[:index], *parts[index + 1 :])), rest)
+            return rest
+        if isinstance(term, Op) and term.operator == "sub":
+            a, b = term.arguments
+            for_a, for_b = _total(to, self.of(b, known)), _difference(self.of(a, known), to)
+            return self._narrow(b, for_b, self._narrow(a, for_a, known))
         if isinstance(term, Load) and not term.index and term.variable in known:
             low, high = known[term.variable]
             narrowed = max(low, to[0]), min(high, to[1])
