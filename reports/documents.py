@@ -116,7 +116,7 @@ def _witness(game: Game, witness: Witness) -> Json:
         "place": witness.place or None,
         "differences": [
             {"what": change.what, "values": [change.before, change.after]}
-            for change in parting(game, witness)
+            for change in parting(witness)
         ],
     }
 

@@ -69,7 +69,7 @@ def _context(analysis: Analysis, drawing: Drawing | None) -> dict[str, object]:
         "within_noise": questions.WITHIN_NOISE,
         "settling_line": questions.settling_line,
         "other_winner": questions.other_winner,
-        "parting": partial(questions.parting, game),
+        "parting": questions.parting,
         "rests_on": partial(claims.rests_on_sentence, game),
         "table_phrase": partial(phrases.table_phrase, game),
         "player_counts": phrases.player_counts,

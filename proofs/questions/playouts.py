@@ -58,10 +58,11 @@ class Playouts(Record):
         played = _play_games(self, games.start, len(games), most_steps, turns)
         return Played(turns[:played], self.twins.consulted(self.consulted), self.steps)
 
-    def play_one_turn(self, states: Ints, first: int, turn: int) -> Played:
-        """Moves each row of `states` on, with the luck of the games from `first`. The twins are entered."""
+    def play_one_turn(self, states: Ints, lengths: Ints, first: int, turn: int) -> Played:
+        """Moves each row of `states` on, with the luck of the games from `first`, and adds its inputs to
+        `lengths`. The twins must have been entered."""
         turns = self._begin(len(states))
-        _play_turns(self, states, len(states), first, turn, turns)
+        _play_turns(self, states, lengths, len(states), first, turn, turns)
         return Played(turns, self.twins.consulted(self.consulted), self.steps)
 
     @property
@@ -136,12 +137,15 @@ def _begin_game(games: Playouts, number: int, state: Ints) -> None:
 
 
 @kernel
-def _play_turns(games: Playouts, states: Ints, count: int, first: int, turn: int, turns: Ints) -> None:
+def _play_turns(
+    games: Playouts, states: Ints, lengths: Ints, count: int, first: int, turn: int, turns: Ints
+) -> None:
     size = games.run.machine.size
     for n in range(count):
         _begin_game(games, first + n, states[n * size :])
         _judge_turn(games, turn, turns[n * games.twins.rivals :])
         copy(games.run.state, states[n * size :], size)
+        lengths[n] += games.input_count
 
 
 @kernel

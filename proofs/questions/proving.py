@@ -25,7 +25,7 @@ class Proving:
                 self._never_arises(question, _UNASKED)
 
     def by_induction(self, thorough: bool = False) -> None:
-        """A thorough attempt is only for the undecided, and not for two readings of a question that matters."""
+        """A thorough attempt is only for the undecided, and not for the readings of one that matters."""
         inquiry = self._inquiry
         for question in inquiry.undecided if thorough else inquiry.readings:
             if inquiry.settings.expired or inquiry.limit_met or not inquiry.open_pairs(question):

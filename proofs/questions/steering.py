@@ -42,26 +42,26 @@ def steer(
     planned = _TRIES * _STEPS_A_TRY * _TURNS_PLANNED * inquiry.players
     width, rarity = max(_NARROWEST, min(_WIDEST, most_steps // planned)), _Rarity(machine)
     twins.enter(readings, rivals)
-    beam, layers, hits = twins.one.state[None].copy(), list[_Layer](), dict[Rival, list[int]]()
+    beam, beam_lengths = twins.one.state[None].copy(), ints(1)
+    layers, hits, first = list[_Layer](), dict[Rival, list[int]](), inquiry.games_played
     while most_steps > 0 and len(beam) and len(layers) < twins.rival_turns.max():
         if inquiry.settings.expired:
             break
-        parents, first = (
-            np.arange(width * _TRIES) % len(beam),
-            inquiry.games_played + len(layers) * width * _TRIES,
-        )
-        states = beam[parents]
-        played = playouts.play_one_turn(states, first, len(layers))
+        parents = np.arange(width * _TRIES) % len(beam)
+        states, lengths = beam[parents], beam_lengths[parents]
+        played = playouts.play_one_turn(states, lengths, first, len(layers))
         most_steps -= played.steps + len(states)
         inquiry.see_consulted(played.consulted)
+        simplest_first = np.argsort(lengths, kind="stable")
         for place, (rival, turns) in enumerate(zip(rivals, played.turns.T, strict=True)):
-            if turns[game := int(turns.argmin())] < ANY_LENGTH:
+            if turns[game := int(simplest_first[turns[simplest_first].argmin()])] < ANY_LENGTH:
                 hits[rival] = _luck_of(layers, int(parents[game]), first + game)
                 twins.rival_turns[place] = len(layers)
-        going = np.flatnonzero(machine.statuses[states[:, 0]] == BETWEEN)
+        going = simplest_first[machine.statuses[states[simplest_first, 0]] == BETWEEN]
         kept = rarity.rarest(states, going, width)
-        beam = states[kept]
+        beam, beam_lengths = states[kept], lengths[kept]
         layers.append(_Layer(parents[kept], first + kept))
+        first += len(states)
     twins.enter(readings, {})
     paths = {rival: _recall(playouts, machine.initial(readings), luck) for rival, luck in hits.items()}
     inquiry.see(readings, paths, "steered play")
@@ -78,7 +78,7 @@ def _luck_of(layers: list[_Layer], parent: int, number: int) -> list[int]:
 def _recall(playouts: Playouts, state: Ints, luck: list[int]) -> Path:
     inputs: list[Label] = []
     for turn, number in enumerate(luck):
-        playouts.play_one_turn(state[None], number, turn)
+        playouts.play_one_turn(state[None], ints(1), number, turn)
         inputs += playouts.last_inputs
     return Path(tuple(inputs), len(luck) - 1)
 
@@ -135,7 +135,7 @@ class _Rarity(Record):
         self.counts = np.zeros(_SLOTS, np.int32)
 
     def rarest(self, states: Ints, among: Ints, most: int) -> Ints:
-        """No two of those kept have all their features in common."""
+        """Of those that have all their features in common, only the first is kept."""
         slots, scores = np.empty(len(among) * self.pair_count, np.int32), ints(len(among))
         _score(self, states, among, len(among), slots, scores)
         _, firsts = np.unique(-scores, return_index=True)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...model.game import Readings
-from ...model.native import Outcomes, Sampler, greedy
+from ...model.native import Chooser, Outcomes, Sampler, greedy
 from ...model.native.kernels import Ints
 from ...model.native.marks import CHOICE, ENDED, INPUT, LIMIT
 from ..odds.sampled import turn_cap, wilson
@@ -23,6 +24,8 @@ _WORK = 160_000_000  # for each reading
 _SIZES = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
 _GREEDY_COST, _TURNS_FOR_A_RUNAWAY = 20, 20_000
 _PILOT_GAMES, _BATCHES = 20, 10
+_SLIGHT = 0.05  # of a game's length
+_WINNERS, _TURNS, _ENDED = range(3)  # the columns of a table of games
 _CAP_OVER_USUAL, _LEAST_CAP, _MOST_OVER_PLAN = 20, 200, 4
 
 
@@ -62,7 +65,7 @@ class _Scales:
         self._inquiry, self._under, self._machine = inquiry, under, inquiry.twins.machine
         self._has_choices = CHOICE in self._machine.picks
         self._chooser, self._cap = greedy(self._machine, under), turn_cap(inquiry.game, inquiry.players)
-        pilot = _Games.of(self._sampler(under).play(range(_PILOT_GAMES)))
+        pilot = _Games.of(self._sampler(under, self._chooser).play(range(_PILOT_GAMES)))
         if pilot.ended.all():
             self._cap = min(self._cap, max(_LEAST_CAP, _CAP_OVER_USUAL * int(pilot.turns.max())))
         self._turns = inquiry.steps_for(_WORK) // (_GREEDY_COST if self._has_choices else 1)
@@ -72,31 +75,44 @@ class _Scales:
     def weigh(self, questions: Sequence[str]) -> Iterator[tuple[str, Weight]]:
         inquiry = self._inquiry
         rivals = [Rival(q, reading) for q in questions for reading in inquiry.readings[q][1:]]
-        usual = _Games.of(self._sampler(self._under).play(range(self._count))).table
+        usual = _Games.of(self._sampler(self._under, self._chooser).play(range(self._count))).table
         playouts = Playouts(inquiry.twins, inquiry.settings.seed, self._chooser, self._cap)
         played = playouts.play(self._under, dict.fromkeys(rivals, ANY_LENGTH), range(self._count))
         parted = dict(zip(rivals, played.turns.T < ANY_LENGTH, strict=True))
         for question in questions:
             own = [rival for rival in rivals if rival.question == question]
-            tables = [self._replay(rival, usual, np.flatnonzero(parted[rival])) for rival in own]
+            tables = [self._replay(rival, usual, parted[rival], self._chooser) for rival in own]
             if games := min(map(len, tables)):
                 differs = [parted[rival][:games] for rival in own]
                 differs += [(table[:games] != usual[:games]).any(axis=1) for table in tables]
-                shifts = (
-                    _shift(rival.reading, usual[:games], table[:games], inquiry.players)
-                    for rival, table in zip(own, tables, strict=True)
-                )
                 arises = _share(int(np.any(differs, axis=0).sum()), games)
+                shifts = (self._shift(r, usual[:games], t[:games]) for r, t in zip(own, tables, strict=True))
                 play: Play = "greedy" if self._has_choices else "random"
                 yield question, Weight(games, play, self._under, arises, tuple(shifts))
 
-    def _replay(self, rival: Rival, usual: Ints, parted: Ints) -> Ints:
+    def _shift(self, rival: Rival, usual: Ints, other: Ints) -> Shift:
+        """The player has learnt the game under the default, and may be a little slower under another
+        reading for that alone. So a slight delay is measured again, with a player who has learnt that one."""
+        before, after, turns = usual[:, _WINNERS], other[:, _WINNERS], _longer_by(usual, other)
+        if self._has_choices and turns.interval[0] > 0 and turns.value < _SLIGHT * usual[:, _TURNS].mean():
+            native = greedy(self._machine, {**self._under, rival.question: rival.reading})
+            again = self._replay(rival, usual, np.ones(len(usual), np.bool_), native)
+            turns = _longer_by(usual[: len(again)], again)
+        seats = range(self._inquiry.players)
+        return Shift(
+            rival.reading,
+            other_winner=_share(int(np.sum(before != after)), len(before)),
+            win=tuple(difference((after >> seat & 1) - (before >> seat & 1)) for seat in seats),
+            turns=turns,
+        )
+
+    def _replay(self, rival: Rival, usual: Ints, parted: NDArray[np.bool_], chooser: Chooser) -> Ints:
         """The games under a rival; only the first of them, if it makes them much longer.
 
         Without choices, a game is the same unless it has parted. A player may also plan around a reading.
         """
-        numbers = np.arange(self._count) if self._has_choices else parted
-        sampler, table = self._sampler({**self._under, rival.question: rival.reading}), usual.copy()
+        numbers = np.flatnonzero(parted | self._has_choices)
+        sampler, table = self._sampler({**self._under, rival.question: rival.reading}, chooser), usual.copy()
         turns_left = _MOST_OVER_PLAN * self._turns
         for first in range(0, self._count, size := self._count // _BATCHES):
             if turns_left < 0 or self._inquiry.settings.expired:
@@ -106,19 +122,13 @@ class _Scales:
             table[batch], turns_left = games.table, turns_left - games.cost
         return table
 
-    def _sampler(self, readings: Readings) -> Sampler:
+    def _sampler(self, readings: Readings, chooser: Chooser) -> Sampler:
         seed = self._inquiry.settings.seed
-        return Sampler(self._machine, readings, seed=seed, chooser=self._chooser, turn_cap=self._cap)
+        return Sampler(self._machine, readings, seed=seed, chooser=chooser, turn_cap=self._cap)
 
 
-def _shift(reading: str, usual: Ints, other: Ints, players: int) -> Shift:
-    (winners, turns, ended), (other_winners, other_turns, other_ended) = usual.T, other.T
-    return Shift(
-        reading,
-        other_winner=_share(int(np.sum(winners != other_winners)), len(winners)),
-        win=tuple(difference((other_winners >> seat & 1) - (winners >> seat & 1)) for seat in range(players)),
-        turns=difference((other_turns - turns)[(ended & other_ended) == 1]),
-    )
+def _longer_by(usual: Ints, other: Ints) -> Share:
+    return difference((other - usual)[(usual & other)[:, _ENDED] == 1, _TURNS])
 
 
 def _share(hits: int, games: int) -> Share:

@@ -80,7 +80,9 @@ def table_phrase(game: Game, path: str) -> str:
         case ["dice", die, _, face]:
             return f"the {words(die)}'s '{words(face)}' face"
         case ["spaces", name] if name in game.spaces:
-            return f"the {words(name)} space{'s' * (len(game.spaces[name].at) != 1)}"
+            if name.endswith("s") and len(game.spaces[name].at) > 1:
+                return f"the {words(name)}"
+            return f"the {words(name.removesuffix('_space'))} space{'s' * (len(game.spaces[name].at) != 1)}"
         case ["actions", name]:
             return f"the '{words(name)}' rule"
         case ["items" | "counters", name]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ...model.game import Game, Question
 from ...model.interpret import Need
+from ...model.trace import Turn
 from ...proofs.results import QuestionResult, Shift, Weight, Witness
 from ..changes import Change, differences
 from ..text import counted, listed, one_line, sentence, words
@@ -19,7 +20,9 @@ SCOPE = (
 )
 WITHIN_NOISE = "none beyond noise"
 
+_CARDS_NAMED = 8
 _STATUSES = ("matters", "unknown", "harmless")
+_BEING = {"matters": "matters", "unknown": "is undecided", "harmless": "is proved harmless"}
 _OUTLOOKS = {
     "between": "the turn ends",
     "ended": "the game ends",
@@ -71,8 +74,12 @@ class QuestionStory:
         return "; ".join(f"{g[0].status} with {player_counts(r.players for r in g)}" for g in groups)
 
     @property
-    def mixed(self) -> bool:
-        return len({result.status for result in self.results}) > 1
+    def by_players(self) -> str:
+        """Only where the status depends on the number of players."""
+        groups = grouped(self.results, lambda result: result.status)
+        groups.sort(key=lambda group: _STATUSES.index(group[0].status))
+        parts = [f"{_BEING[g[0].status]} with {player_counts(r.players for r in g)}" for g in groups]
+        return f"It {', and '.join(parts)}." if len(groups) > 1 else ""
 
     @property
     def method(self) -> str:
@@ -97,21 +104,19 @@ class QuestionStory:
 
     @property
     def only_if(self) -> str:
-        """The search for a witness tries the defaults first, so this is what the one that it found needs."""
+        """The search tries the defaults first, but does not prove that they would never do."""
         needs = readings_phrase(self.lead.only_if)
-        return needs and f"The game that shows it needs {needs}."
+        return needs and f"It was found to matter only together with {needs}."
 
     @property
     def equivalent(self) -> str:
         mattering = [result for result in self.results if result.status == "matters"]
-        texts = [
-            (
-                r.players,
-                "; ".join(f"{listed(map(repr, group))} play alike" for group in r.equivalent if group[1:]),
-            )
-            for r in mattering
-        ]
-        return sentence(by_count(texts)) if texts else ""
+        sentences = []
+        for same in grouped(mattering, lambda result: result.equivalent):
+            when = f"with {player_counts(r.players for r in same)}, " * (len(same) < len(mattering))
+            for group in same[0].equivalent:
+                sentences.append(sentence(f"{when}the readings {listed(map(_named, group))} play alike"))
+        return " ".join(sentences)
 
     @property
     def footing(self) -> str:
@@ -163,12 +168,13 @@ class QuestionStory:
         if not weight.arises.value:
             return f"It is rare: with {setting} it came up in none of {weight.games:,} simulated games."
         text = f"With {setting} it comes up in {rough_percent(weight.arises.value)} of games"
-        if shift and other_winner(shift):
-            return f"{text}, and the reading changes the winner in {rough_percent(shift.other_winner.value)}."
-        return f"{text}; no change of winner was measured."
+        if not shift or not (effects := list(_effects(shift))):
+            return f"{text}; no effect on the winner or the length was measured."
+        return f"{text}. Reading it as {_named(shift.reading)} {listed(effects)}."
 
     @property
     def weight_rows(self) -> list[WeightRow]:
+        """A reading that plays like the default has no row."""
         return [
             WeightRow(
                 result.players,
@@ -181,6 +187,7 @@ class QuestionStory:
             for result in self.results
             if result.weight and result.weight.arises.value
             for shift in result.weight.shifts
+            if not any({result.readings[0], shift.reading} <= set(group) for group in result.equivalent)
         ]
 
     @property
@@ -190,7 +197,7 @@ class QuestionStory:
             return ""
         games = by_count([(players, counted(weight.games, "game")) for players, weight in weighed])
         under = by_count([(players, readings_phrase(weight.under)) for players, weight in weighed])
-        text = f"Against '{self.lead.readings[0]}', with the same luck ({games})"
+        text = f"Against {_named(self.lead.readings[0])}, with the same luck ({games})"
         return f"{text}{under and f', under {under}'}."
 
 
@@ -220,25 +227,45 @@ def settling_line(question: str, reading: str) -> str:
     return f"{key} = {json.dumps(reading, ensure_ascii=False)}"
 
 
-def parting(game: Game, witness: Witness) -> list[Change]:
+def parting(witness: Witness) -> list[Change]:
     """What differs in the witness: `before` is under its first reading, and `after` under its second."""
     one, other = (trace.last for trace in witness.traces)
-    found = []
-    if any(witness.offers):
-        nexts = (
-            _offer(need) if need else _OUTLOOKS[turn.status]
-            for need, turn in zip(witness.offers, (one, other), strict=True)
-        )
-        found.append(Change("at the moment of parting", *nexts))
+    nexts = _what_comes(witness.offers[0], one), _what_comes(witness.offers[1], other)
+    found = [Change("what comes next", *nexts)] if any(witness.offers) else []
     if {one.status, other.status} <= {"between", "ended", "input"}:
         found += differences(one.state, other.state, or_routine=not found)
-    return found or [Change("what happens", _OUTLOOKS[one.status], _OUTLOOKS[other.status])]
+    return found or [Change("what happens", *nexts)]
 
 
-def _offer(need: Need) -> str:
+def _what_comes(need: Need | None, turn: Turn) -> str:
+    if need is None:
+        return _OUTLOOKS[turn.status].replace("turn", "turn" if turn.player else "set-up")
     if need.kind == "choice":
-        return f"Player {need.who} chooses {listed(map(words, need.options), 'or')}"
-    return f"Player {need.who} {'draws from' if need.kind == 'deck' else 'uses'} the {words(need.name)}{' deck' * (need.kind == 'deck')}"
+        what = "" if need.name == "choice" else f" the {words(need.name)}:"
+        return f"Player {need.who} chooses{what} {listed(map(words, need.options), 'or')}"
+    if need.kind == "deck":
+        cards = listed(map(words, need.options), "or") if len(need.options) <= _CARDS_NAMED else "a card"
+        return f"Player {need.who} draws {cards} from the {words(need.name)} deck"
+    return (
+        f"Player {need.who} {'spins' if 'spin' in need.name.casefold() else 'rolls'} the {words(need.name)}"
+    )
+
+
+def _named(reading: str) -> str:
+    return f"“{words(reading)}”"
+
+
+def _effects(shift: Shift) -> Iterator[str]:
+    if other_winner(shift):
+        yield f"changes the winner in {rough_percent(shift.other_winner.value)} of all games"
+    seats = [(seat, share.value) for seat, share in enumerate(shift.win, 1) if share.beyond_noise]
+    if seats:
+        seat, gain = max(seats, key=lambda each: abs(each[1]))
+        points = _signed(100 * gain)[1:]
+        yield f"{'raises' if gain > 0 else 'lowers'} Player {seat}'s chance by {points} points"
+    if shift.turns.beyond_noise:
+        turns = shift.turns.value
+        yield f"makes a game {_signed(turns)[1:]} turns {'longer' if turns > 0 else 'shorter'}"
 
 
 def _seat_shifts(shift: Shift) -> Iterator[str]:
