@@ -50,8 +50,8 @@ def situations(terrain: Terrain, before: Run, after: Run) -> Situations:
     found.update(_stocks(terrain, before, after))
     if after.status == "ended":
         found[ending(after)] = 1.0
-    elif after.player != before.player % after.system.players + 1:
-        found["out of order", before.player, after.player] = 2.0
+    elif after.player != (mover := before.player * (before.status == "between")) % after.system.players + 1:
+        found["out of order", mover, after.player] = 2.0
     for happening in after.happenings:
         if happening.kind == "land" and happening.details["who"] == before.player:
             found.update(_meeting(terrain, before, happening.details["space"]))
@@ -114,7 +114,7 @@ def _particulars(terrain: Terrain, before: Run, happening: Happening) -> Iterato
 def _circumstances(terrain: Terrain, before: Run, after: Run) -> Iterator[Hashable]:
     """What the rules pass over in silence, but an engine may not."""
     was, now = before.positions, after.positions
-    if not was or not before.player or not terrain.board:
+    if not was or before.status != "between" or not terrain.board:
         return
     mover = before.player - 1
     if next((int(h.details["steps"]) for h in after.happenings if h.kind == "move"), 0) < 0:

@@ -73,7 +73,7 @@ class Steersman(Pilot):
         dawdling = referee.turns < style.turns
         if after.status == "ended":
             return worth + (10 if not dawdling or chart.coverage.is_new(ending(after)) else -10)
-        if not run.player:
+        if run.status != "between":  # the set-up
             return worth
         worth += chart.coverage.novelty(openings(self._terrain, after))
         aim = style.aim if style.aim and dawdling else finish
