@@ -21,7 +21,7 @@ class Landing(NamedTuple):
 
 
 class Walk(NamedTuple):
-    """`heading` is onward, back or any. `target` is a space to head for. `earlier` is `steps` before the move."""
+    """`heading` is onward, back or any; `target` a space to head for; `earlier` the `steps` before."""
 
     landing: Landing
     origin: object
