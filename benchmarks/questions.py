@@ -1,6 +1,6 @@
 """Holds `questions` against brute force on generated games: python benchmarks/questions.py [GAMES] [--solver]
 
-With --solver, no exhaustive search may prove a question harmless, so sampling and Z3 are judged instead.
+With --solver it holds Z3's proofs against the search of all states instead.
 """
 
 import argparse
@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from support.questions import agreement
+from support.questions import agreement, solver_agreement
 
 
 def main() -> int:
@@ -22,7 +22,7 @@ def main() -> int:
     arguments = parser.parse_args()
     tally = Counter[str]()
     for seed in range(arguments.first, arguments.first + arguments.games):
-        for question, outcome in agreement(seed, exhaustive=not arguments.solver).items():
+        for question, outcome in (solver_agreement if arguments.solver else agreement)(seed).items():
             tally[outcome.partition(":")[0]] += 1
             if outcome.startswith(("wrong", "unknown")):
                 print(f"game {seed}, {question}: {outcome}", flush=True)

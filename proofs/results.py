@@ -110,6 +110,7 @@ class Shift:
     other_winner: Share
     win: tuple[Share, ...]
     turns: Share
+    unended: Share = Share(0.0, (0.0, 0.0))  # the change in the share of games that do not end
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..model.game import Game
+from ..model.game import Game, Readings
 from ..proofs.results import ClaimResult, IdleRule, OddsResult, QuestionResult
+from .text import listed, words
 from .wording.claims import ClaimStory, claim_stories
 from .wording.odds import OddsStory
 from .wording.questions import QuestionStory, question_stories
@@ -40,6 +41,12 @@ class Analysis:
 
     def with_status(self, status: str) -> list[QuestionStory]:
         return [story for story in self.question_stories if story.status == status]
+
+    def condition(self, readings: Readings) -> str:
+        """Readings of other questions, named by their numbers in the report."""
+        numbers = {story.question.id: n for n, story in enumerate(self.with_status("matters"), 1)}
+        parts = (f"question {numbers.get(q, q)} is read as “{words(r)}”" for q, r in readings.items())
+        return f"only if {listed(parts)}"
 
     def objections(self, question: str, reading: str) -> list[str]:
         """The claims that this reading breaks, each in a sentence."""

@@ -180,6 +180,9 @@ class _Teller:
         if details["before"] == details["value"]:
             return ""
         name = words(happening.about.removeprefix("counter."))
+        counter = self._game.counters.get(happening.about.removeprefix("counter."))
+        if counter and (counter.low, counter.high) == (0, 1) and "kind" in details and "who" in details:
+            return f"{'marks' if details['value'] else 'unmarks'} {words(details['kind'])} as {name}"
         name += f" ({words(details['kind'])})" if "kind" in details else ""
         change = f"from {details['before']} to {details['value']}"
         if "who" not in details:

@@ -133,6 +133,7 @@ def _weight(weight: Weight) -> Json:
                 "other_winner": _share(shift.other_winner),
                 "win": [_share(share) for share in shift.win],
                 "turns": _share(shift.turns),
+                "unended": _share(shift.unended),
             }
             for shift in weight.shifts
         ],

@@ -65,6 +65,8 @@ def _context(analysis: Analysis, drawing: Drawing | None) -> dict[str, object]:
         "idle_rules": list(claims.idle_rule_sentences(game, analysis.idle_rules)),
         "conditions": analysis.odds and odds.conditions(game, analysis.odds, analysis.has_choices),
         "weights_play": questions.weights_play(analysis.questions) if analysis.has_choices else "",
+        "same_luck": questions.SAME_LUCK,
+        "condition": analysis.condition,
         "scope": questions.SCOPE,
         "within_noise": questions.WITHIN_NOISE,
         "settling_line": questions.settling_line,

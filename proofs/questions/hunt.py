@@ -15,7 +15,7 @@ from .twins import ANY_LENGTH
 _LEAST_TURN_CAP, _TURNS_A_SPACE = 1_000, 4
 _BATCHES, _MOST_GAMES_A_BATCH = 4, 1 << 20
 _GREEDY_COST = 10
-_MIXTURES = 32
+_MIXTURES, _ROUNDS_PLANNED = 32, 12
 
 
 class Hunt:
@@ -116,6 +116,11 @@ class Hunt:
                 return
 
     def _steer(self, readings: Readings, work: int, questions: Collection[str]) -> None:
-        if rivals := self._inquiry.rivals(readings, questions):
-            self._playouts.chooser = Chooser()
-            steer(self._inquiry, self._playouts, readings, rivals, self._inquiry.steps_for(work))
+        """With a wide beam; and again with a narrow one, for witnesses that are longer than that lasted."""
+        inquiry, playouts, steps = self._inquiry, self._playouts, self._inquiry.steps_for(work)
+        playouts.chooser = Chooser()
+        if rivals := inquiry.rivals(readings, questions):
+            lasted = steer(inquiry, playouts, readings, rivals, steps, _ROUNDS_PLANNED * inquiry.players)
+            rivals = inquiry.rivals(readings, questions)
+            if longer := {rival: turns for rival, turns in rivals.items() if lasted + 1 < turns < ANY_LENGTH}:
+                steer(inquiry, playouts, readings, longer, steps, max(longer.values()))

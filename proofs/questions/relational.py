@@ -36,12 +36,16 @@ def play_alike(lookback: Lookback, pending: list[int], pair: Pair) -> bool:
 
 
 def _starts(encoding: Encoding, pending: list[int], question: str, cut: int) -> Iterator[tuple[int, Point]]:
-    """The places in a block from which the readings can lead apart."""
+    """The places in a block from which the readings can first lead apart."""
     block, bit = encoding.block(cut), 1 << list(encoding.system.readings).index(question)
     if pending[0 if cut == SET_UP else cut] & bit:
         yield cut, Point(1, block.before)
-    else:
-        yield from ((n, block.visits[n]) for n in consults(encoding.system, question) if n in block.visits)
+        return
+    formulas, not_yet = encoding.formulas, list[Formula]()
+    for number in consults(encoding.system, question):
+        if point := block.visits.get(number):
+            yield number, Point(formulas.all_of((point.reached, *not_yet)), point.cells)
+            not_yet.append(formulas.negate(point.reached))
 
 
 class _Copies:

@@ -23,7 +23,7 @@ from .playouts import Playouts
 from .twins import ANY_LENGTH, Rival, is_seen
 
 _TRIES = 12  # for each game in the beam
-_TURNS_PLANNED, _STEPS_A_TRY, _NARROWEST, _WIDEST = 12, 6, 8, 2_000  # turns for each player
+_STEPS_A_TRY, _NARROWEST, _WIDEST = 6, 2, 2_000
 _MOST_FEATURES, _SLOTS, _WHOLE = 200, 1 << 18, 1 << 24
 _SHARED = -1
 
@@ -36,11 +36,17 @@ class _Layer(NamedTuple):
 
 
 def steer(
-    inquiry: Inquiry, playouts: Playouts, readings: Readings, rivals: Mapping[Rival, int], most_steps: int
-) -> None:
+    inquiry: Inquiry,
+    playouts: Playouts,
+    readings: Readings,
+    rivals: Mapping[Rival, int],
+    most_steps: int,
+    turns_planned: int,
+) -> int:
+    """The beam is as wide as lasts for the turns planned. Gives the number of turns that it did last."""
     twins, machine = inquiry.twins, inquiry.twins.machine
-    planned = _TRIES * _STEPS_A_TRY * _TURNS_PLANNED * inquiry.players
-    width, rarity = max(_NARROWEST, min(_WIDEST, most_steps // planned)), _Rarity(machine)
+    width = max(_NARROWEST, min(_WIDEST, most_steps // (_TRIES * _STEPS_A_TRY * turns_planned)))
+    rarity = _Rarity(machine)
     twins.enter(readings, rivals)
     beam, beam_lengths = twins.one.state[None].copy(), ints(1)
     layers, hits, first = list[_Layer](), dict[Rival, list[int]](), inquiry.games_played
@@ -65,6 +71,7 @@ def steer(
     twins.enter(readings, {})
     paths = {rival: _recall(playouts, machine.initial(readings), luck) for rival, luck in hits.items()}
     inquiry.see(readings, paths, "steered play")
+    return len(layers) - 1
 
 
 def _luck_of(layers: list[_Layer], parent: int, number: int) -> list[int]:

@@ -81,30 +81,33 @@ class _Scales:
         parted = dict(zip(rivals, played.turns.T < ANY_LENGTH, strict=True))
         for question in questions:
             own = [rival for rival in rivals if rival.question == question]
-            tables = [self._replay(rival, usual, parted[rival], self._chooser) for rival in own]
-            if games := min(map(len, tables)):
+            tables = [self._fairly_replayed(rival, usual, parted[rival]) for rival in own]
+            if games := min(len(each) for both in tables for each in both):
                 differs = [parted[rival][:games] for rival in own]
-                differs += [(table[:games] != usual[:games]).any(axis=1) for table in tables]
+                differs += [(table[:games] != usual[:games]).any(axis=1) for table, _ in tables]
+                shifts = (
+                    _shift(rival.reading, inquiry.players, usual[:games], table[:games], lengths[:games])
+                    for rival, (table, lengths) in zip(own, tables, strict=True)
+                )
                 arises = _share(int(np.any(differs, axis=0).sum()), games)
-                shifts = (self._shift(r, usual[:games], t[:games]) for r, t in zip(own, tables, strict=True))
                 play: Play = "greedy" if self._has_choices else "random"
                 yield question, Weight(games, play, self._under, arises, tuple(shifts))
 
-    def _shift(self, rival: Rival, usual: Ints, other: Ints) -> Shift:
-        """The player has learnt the game under the default, and may be a little slower under another
-        reading for that alone. So a slight delay is measured again, with a player who has learnt that one."""
-        before, after, turns = usual[:, _WINNERS], other[:, _WINNERS], _longer_by(usual, other)
-        if self._has_choices and turns.interval[0] > 0 and turns.value < _SLIGHT * usual[:, _TURNS].mean():
-            native = greedy(self._machine, {**self._under, rival.question: rival.reading})
-            again = self._replay(rival, usual, np.ones(len(usual), np.bool_), native)
-            turns = _longer_by(usual[: len(again)], again)
-        seats = range(self._inquiry.players)
-        return Shift(
-            rival.reading,
-            other_winner=_share(int(np.sum(before != after)), len(before)),
-            win=tuple(difference((after >> seat & 1) - (before >> seat & 1)) for seat in seats),
-            turns=turns,
-        )
+    def _fairly_replayed(self, rival: Rival, usual: Ints, parted: NDArray[np.bool_]) -> tuple[Ints, Ints]:
+        """The games under a rival, and those that their length is taken from.
+
+        The player has learnt the game under the default, and for that alone may be a little slower under
+        another reading, or lose the way. Either is measured again with a player who has learnt that one.
+        """
+        table = self._replay(rival, usual, parted, self._chooser)
+        delay = _longer_by(usual[: len(table)], table)
+        is_slower = delay.interval[0] > 0 and delay.value < _SLIGHT * usual[:, _TURNS].mean()
+        is_lost = _unended(usual[: len(table)], table).interval[0] > 0
+        if not self._has_choices or not (is_slower or is_lost):
+            return table, table
+        learner = greedy(self._machine, {**self._under, rival.question: rival.reading})
+        again = self._replay(rival, usual, parted, learner)
+        return again if is_lost else table, again
 
     def _replay(self, rival: Rival, usual: Ints, parted: NDArray[np.bool_], chooser: Chooser) -> Ints:
         """The games under a rival; only the first of them, if it makes them much longer.
@@ -125,6 +128,21 @@ class _Scales:
     def _sampler(self, readings: Readings, chooser: Chooser) -> Sampler:
         seed = self._inquiry.settings.seed
         return Sampler(self._machine, readings, seed=seed, chooser=chooser, turn_cap=self._cap)
+
+
+def _shift(reading: str, players: int, usual: Ints, other: Ints, lengths: Ints) -> Shift:
+    before, after = usual[:, _WINNERS], other[:, _WINNERS]
+    return Shift(
+        reading,
+        other_winner=_share(int(np.sum(before != after)), len(before)),
+        win=tuple(difference((after >> seat & 1) - (before >> seat & 1)) for seat in range(players)),
+        turns=_longer_by(usual, lengths),
+        unended=_unended(usual, other),
+    )
+
+
+def _unended(usual: Ints, other: Ints) -> Share:
+    return difference((usual - other)[:, _ENDED])
 
 
 def _longer_by(usual: Ints, other: Ints) -> Share:

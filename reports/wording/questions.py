@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ...model.board import Label
 from ...model.game import Game, Question
 from ...model.interpret import Need
 from ...model.trace import Turn
@@ -17,6 +18,11 @@ from .phrases import PLAY, by_count, grouped, player_counts, readings_phrase, ro
 SCOPE = (
     "Only the standard questions and those that the game file declares were examined. "
     "The rulebook may leave others open."
+)
+SAME_LUCK = (
+    "Shares of simulated games, for the player count at which a question weighs most. Each game is played "
+    "under every reading with the same luck. Another winner need not mean an unfair rule: once two games "
+    "part, they drift."
 )
 WITHIN_NOISE = "none beyond noise"
 
@@ -105,8 +111,24 @@ class QuestionStory:
     @property
     def only_if(self) -> str:
         """The search tries the defaults first, but does not prove that they would never do."""
-        needs = readings_phrase(self.lead.only_if)
-        return needs and f"It was found to matter only together with {needs}."
+        rules = [
+            f"“{one_line(self.game.questions[name].sentences[reading]).rstrip('.')}” ({name} = {reading})"
+            for name, reading in self.lead.only_if.items()
+        ]
+        return f"It was found to matter only if the rules also say {listed(rules)}." if rules else ""
+
+    @property
+    def holdings(self) -> str:
+        """What a picture of the board does not show of the moment before the witness's last turn."""
+        trace = self.lead.witness and self.lead.witness.traces[0]
+        if not trace or not trace.turns:
+            return ""
+        held: dict[Label, list[str]] = {}
+        for (name, *index), count in (trace.setup, *trace.turns)[-2].state.items():
+            if str(name).startswith("held.") and count:
+                held.setdefault(index[0], []).append(f"{count} × " * (count != 1) + words(index[1]))
+        hands = "; ".join(f"Player {seat} holds {listed(things)}" for seat, things in held.items())
+        return hands and f"Before turn {len(trace.turns)}, {hands}."
 
     @property
     def equivalent(self) -> str:
@@ -159,6 +181,14 @@ class QuestionStory:
 
     @property
     def weight_text(self) -> str:
+        return self._weight_in_words(names_reading=True)
+
+    @property
+    def weight_gist(self) -> str:
+        """For a reader who has not seen the readings yet."""
+        return self._weight_in_words(names_reading=False)
+
+    def _weight_in_words(self, names_reading: bool) -> str:
         if not self.heaviest:
             return ""
         result, weight, shift = self.heaviest
@@ -170,7 +200,9 @@ class QuestionStory:
         text = f"With {setting} it comes up in {rough_percent(weight.arises.value)} of games"
         if not shift or not (effects := list(_effects(shift))):
             return f"{text}; no effect on the winner or the length was measured."
-        return f"{text}. Reading it as {_named(shift.reading)} {listed(effects)}."
+        other = "Another reading" if len(result.readings) > 2 else "The other reading"
+        subject = f"The reading {_named(shift.reading)}" if names_reading else other
+        return f"{text}. {subject} {listed(effects)}."
 
     @property
     def weight_rows(self) -> list[WeightRow]:
@@ -182,7 +214,7 @@ class QuestionStory:
                 shift.reading,
                 rough_percent(shift.other_winner.value) if other_winner(shift) else WITHIN_NOISE,
                 ", ".join(_seat_shifts(shift)) or WITHIN_NOISE,
-                f"{_signed(shift.turns.value)} turns" if shift.turns.beyond_noise else WITHIN_NOISE,
+                ", ".join(_length_shifts(shift)) or WITHIN_NOISE,
             )
             for result in self.results
             if result.weight and result.weight.arises.value
@@ -256,6 +288,10 @@ def _named(reading: str) -> str:
 
 
 def _effects(shift: Shift) -> Iterator[str]:
+    """Games that do not end explain the other figures, so those are then left to the table."""
+    if shift.unended.beyond_noise:
+        yield _unended(shift)
+        return
     if other_winner(shift):
         yield f"changes the winner in {rough_percent(shift.other_winner.value)} of all games"
     seats = [(seat, share.value) for seat, share in enumerate(shift.win, 1) if share.beyond_noise]
@@ -266,6 +302,20 @@ def _effects(shift: Shift) -> Iterator[str]:
     if shift.turns.beyond_noise:
         turns = shift.turns.value
         yield f"makes a game {_signed(turns)[1:]} turns {'longer' if turns > 0 else 'shorter'}"
+
+
+def _unended(shift: Shift) -> str:
+    share = rough_percent(abs(shift.unended.value))
+    if shift.unended.value > 0:
+        return f"leaves {share} of all games without an end"
+    return f"brings an end to {share} of all games that would have had none"
+
+
+def _length_shifts(shift: Shift) -> Iterator[str]:
+    if shift.turns.beyond_noise:
+        yield f"{_signed(shift.turns.value)} turns"
+    if shift.unended.beyond_noise:
+        yield f"games with no end {_signed(100 * shift.unended.value)} points"
 
 
 def _seat_shifts(shift: Shift) -> Iterator[str]:

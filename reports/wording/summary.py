@@ -102,7 +102,7 @@ def _endless_games(analysis: Analysis) -> Iterator[Headline]:
 def _questions(analysis: Analysis) -> Iterator[Headline]:
     for number, story in enumerate(analysis.with_status("matters"), 1):
         yield Headline(
-            "Open question", story.ask, story.weight_text or story.witness_text, f"question-{number}"
+            "Open question", story.ask, story.weight_gist or story.witness_text, f"question-{number}"
         )
 
 

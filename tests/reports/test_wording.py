@@ -4,7 +4,9 @@ from dataclasses import replace
 import pytest
 
 from boardproof.model.trace import replay
-from boardproof.proofs.results import Breach, IdleRule, OtherBoard, Witness
+from boardproof.proofs.jobs import Settings
+from boardproof.proofs.questions import examine
+from boardproof.proofs.results import Breach, IdleRule, OtherBoard
 from boardproof.reports.documents import check_rows, odds_rows, question_rows
 from boardproof.reports.terminal.claims import check_lines
 from boardproof.reports.terminal.odds import odds_lines
@@ -105,9 +107,10 @@ def test_a_chance_is_never_rounded_to_nothing_or_to_certainty():
 
 def test_a_witness_may_part_in_the_options_offered():
     game = small(TOWN)
-    traces = tuple(replay(game, 2, {"u_turn": reading}, [2]) for reading in ("no", "yes"))
-    (change,) = parting(game, Witness(True, ("no", "yes"), traces))
-    assert ("home" in change.before, "home" in change.after) == (False, True)
+    (result,) = (each for each in examine(game, 2, Settings(), weigh=False) if each.id == "u_turn")
+    offer, end = parting(result.witness)
+    assert ("home" in offer.before, "home" in offer.after) == (False, True)
+    assert (end.what, end.after) == ("Player 1's space", "home")
 
 
 def test_the_line_to_paste_settles_the_question():

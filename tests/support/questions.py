@@ -7,6 +7,10 @@ from itertools import combinations
 from boardproof.model import parse_game
 from boardproof.proofs.jobs import Settings
 from boardproof.proofs.questions import examine
+from boardproof.proofs.questions.arguments import Arguments
+from boardproof.proofs.questions.exhaustive import Sweep
+from boardproof.proofs.questions.inquiry import Inquiry
+from boardproof.proofs.questions.reads import consults
 
 from . import brute
 from .brute.explore import combinations as all_combinations
@@ -22,11 +26,30 @@ def with_a_rule_left_out(seed):
     return Sample.of(data)
 
 
-def agreement(seed, exhaustive=True):
+def agreement(seed):
     """For each open question, how its result compares. A disagreement begins with `wrong`."""
     sample = with_a_rule_left_out(seed)
-    results = examine(parse_game(sample.text), sample.players, Settings(exhaustive=exhaustive), weigh=False)
+    results = examine(parse_game(sample.text), sample.players, Settings(), weigh=False)
     return {result.id: _judge(sample, result) for result in results}
+
+
+def solver_agreement(seed):
+    """Asks Z3 also about readings that part, and holds its answers against the search of all states."""
+    sample = with_a_rule_left_out(seed)
+    inquiry = Inquiry(parse_game(sample.text), sample.players, Settings())
+    Sweep(inquiry).go_on(10**9, 10**10)
+    arguments, outcomes = Arguments(inquiry.system, inquiry.settings), {}
+    for question in filter(lambda question: consults(inquiry.system, question), inquiry.readings):
+        if arguments.never_arises(question, thorough=False):
+            outcomes[question] = "wrong: it arises" if inquiry.arises[question] else "proved never to arise"
+            continue
+        for pair in inquiry.pairs(question)[:2]:
+            proved = arguments.play_alike(pair, inquiry.pending, thorough=False)
+            if pair in inquiry.parted:
+                outcomes[pair] = "wrong: they part" if proved else "parts, and is not proved"
+            else:
+                outcomes[pair] = "proved to play alike" if proved else "alike, but not proved"
+    return outcomes
 
 
 def _judge(sample, result):
