@@ -258,7 +258,7 @@ class Program:
             return lambda values: then if condition(values) else otherwise
         if not isinstance(step, Assign):
             return None
-        slot, value, following = self._slot(step.target), self.evaluator(step.value), step.next
+        slot, value, following = self.slot(step.target), self.evaluator(step.value), step.next
         variable = self._variables[step.target.variable]
 
         def assign(values: list[int]) -> int:
@@ -269,7 +269,7 @@ class Program:
 
         return assign
 
-    def _slot(self, load: Load) -> Evaluator:
+    def slot(self, load: Load) -> Evaluator:
         first, shape = self._offsets[load.variable], self._variables[load.variable].shape
         if not load.index:
             return lambda values: first
@@ -290,7 +290,7 @@ class Program:
             constant = term.value
             return lambda values: constant
         if isinstance(term, Load):
-            slot = self._slot(term)
+            slot = self.slot(term)
             if all(isinstance(index, Const) for index in term.index):
                 fixed = slot([])
                 return lambda values: values[fixed]

@@ -21,6 +21,10 @@ Role = Literal["state", "scratch", "reading"]
 TURN = "turn"  # the seat that plays next, from 1; 0 once the game has ended
 WON = "won"  # [seat - 1]
 AT = "at"  # [seat - 1]; only with a board
+SKIPS = "skips"  # [seat - 1]; only where turns can be missed
+
+MOST_MISSED_TURNS = 255
+TOO_MANY_MISSES = f"a player is due to miss more than {MOST_MISSED_TURNS} turns"
 
 
 @dataclass(frozen=True)

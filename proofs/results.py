@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ..model.board import Label
 from ..model.game import Expect, Game, Readings
 from ..model.interpret import Need
 from ..model.trace import Trace
+
+if TYPE_CHECKING:
+    from .check.subjects import Certificate
 
 Verdict = Literal["proved", "refuted", "unknown"]
 Outcome = Literal["as expected", "against expectation", "undecided"]
@@ -50,7 +53,6 @@ class ClaimResult:
     trace: Trace | None = None  # a counterexample, or the game that reaches a `reachable` claim
     detail: str = ""  # in plain words: the failing clause, or how far an undecided search looked
     vacuous: str = ""  # the premise that never occurs, if the claim holds only for that reason
-    certificates: tuple["Certificate", ...] = ()
 
     @property
     def fails_under(self) -> Readings:
@@ -63,15 +65,6 @@ class ClaimResult:
         if verdict == "unknown":
             return "undecided"
         return "as expected" if (verdict == "proved") == (self.expect == "holds") else "against expectation"
-
-
-@dataclass(frozen=True)
-class Certificate:
-    """A solver's proof: `argument` is its invariant and ranks, and `script` the SMT-LIB obligations."""
-
-    name: str
-    argument: Mapping[str, object]
-    script: str
 
 
 @dataclass(frozen=True)
@@ -88,6 +81,7 @@ class IdleRule:
 class CheckResult:
     claims: tuple[ClaimResult, ...]
     idle_rules: tuple[IdleRule, ...] = ()
+    certificates: tuple[tuple[str, "Certificate"], ...] = ()  # each with its claim's id, or none for a rule
 
 
 @dataclass(frozen=True)

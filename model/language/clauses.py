@@ -95,10 +95,12 @@ def _apart(world: World, literally: bool) -> tuple[Clause, ...]:
 def _conservation(world: World) -> tuple[Clause, ...]:
     clauses = []
     for name, items in world.game.items.items():
-        for place, (kind, total) in enumerate(zip(items.kinds, items.supply, strict=True)):
+        is_free = f"mix.{name}" in world.variables
+        for place, (kind, count) in enumerate(zip(items.kinds, items.supply, strict=True)):
+            total = Load(f"mix.{name}", (Const(place),)) if is_free else Const(count)
             held = [Load(f"held.{name}", (Const(seat), Const(place))) for seat in range(world.players)]
             everywhere = add(Load(f"supply.{name}", (Const(place),)), *held)
-            clauses.append(Clause(f"there are {total} of {kind} in all", eq(everywhere, Const(total))))
+            clauses.append(Clause(f"there are {count} of {kind} in all", eq(everywhere, total)))
     for name, deck in world.game.decks.items():
         totals = world.decks[name].fields["total"]
         for place, card in enumerate(deck.faces):

@@ -76,7 +76,7 @@ class Context:
             name = cell.variable.removeprefix("counter.")
             says = f"{name} leaves its range, {variable.low} to {variable.high}"
             self.require(
-                within(value, variable.low, variable.high), says, scope, our_limit=cell.variable == "skips"
+                within(value, variable.low, variable.high), says, scope
             )
         self.flow.assign(cell, value)
 

@@ -17,7 +17,7 @@ from .scope import Scope
 from .size import Sizes
 from .syntax import claims_of, conditions_of, statements_of
 from .values import UNKNOWN
-from .world import MOST_CARDS, World
+from .world import World
 
 
 def lower(
@@ -134,7 +134,7 @@ def _lay_play(compiler: Intrinsics) -> tuple[int, int]:
 
 
 def _free_the_board(compiler: Intrinsics) -> None:
-    """The start, the goal and each deck's mix are drawn from all that they could be."""
+    """The start, the goal, each deck's mix and each assumed supply are drawn from all that they could be."""
     world, flow = compiler.world, compiler.flow
     if board := world.map:
         if isinstance(board.start, Load):
@@ -143,7 +143,8 @@ def _free_the_board(compiler: Intrinsics) -> None:
             flow.assign(board.goal, world.tables.anything(board.first + board.board.is_track, board.last))
         for seat in range(world.players):
             flow.assign(Load(AT, (Const(seat),)), board.start)
-    for name, deck in world.game.decks.items():
-        for card in map(Const, range(len(deck.faces))):
-            flow.assign(Load(f"mix.{name}", (card,)), world.tables.anything(0, MOST_CARDS))
-            flow.assign(Load(f"pile.{name}", (card,)), Load(f"mix.{name}", (card,)))
+    for name in (*world.game.decks, *world.game.items):
+        mix, stock = world.variables.get(f"mix.{name}"), "pile" if name in world.game.decks else "supply"
+        for place in map(Const, range(mix.size)) if mix else ():
+            flow.assign(Load(f"mix.{name}", (place,)), world.tables.anything(0, mix.high if mix else 0))
+            flow.assign(Load(f"{stock}.{name}", (place,)), Load(f"mix.{name}", (place,)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..board import Label
 from ..game import Game, Items, LocalRules, Source
-from ..system import AT, TURN, WON, Sort, Variable, reading_variable
+from ..system import AT, MOST_MISSED_TURNS, SKIPS, TURN, WON, Sort, Variable, reading_variable
 from ..terms import TRUE, Const, Load, Term, all_of, any_of, eq, ite, negate
 from .geography import HEADINGS, JUMP, Geography, Tables
 from .syntax import folded
@@ -12,7 +12,6 @@ from .usage import usage_of
 from .values import Array, Scalar, Thing, Value, collection, equal, number, player, truth, word
 
 DEEPEST_FRAME = 6
-MOST_MISSED_TURNS = 255
 MOST_CARDS = 1000
 ANY_WAY, ONWARD_WAY = -2, -1
 
@@ -113,7 +112,7 @@ class World:
                 if isinstance(place, Load):
                     self._state(place.variable, self.map.first, self.map.last, self.map.first)
         if "skip" in self.usage.verbs:
-            self._state("skips", 0, MOST_MISSED_TURNS, 0, self.seats)
+            self._state(SKIPS, 0, MOST_MISSED_TURNS, 0, self.seats)
         for counter in self.game.counters.values():
             axes = [] if counter.shared else [self.seats]
             axes += [Sort("kind", self.game.items[counter.per].kinds)] if counter.per else []
@@ -126,8 +125,10 @@ class World:
 
     def _family(self, items: Items) -> Thing:
         kinds, first = Sort("kind", items.kinds), self.kinds.labels.index(items.kinds[0])
-        self._state(f"supply.{items.name}", 0, max(items.supply), items.supply, kinds)
-        self._state(f"held.{items.name}", 0, max(items.supply), 0, self.seats, kinds)
+        is_free = self.tables.free and items.assumed is not None
+        most = sum(items.supply) if is_free else max(items.supply)
+        self._state(f"supply.{items.name}", 0, most, items.supply, kinds)
+        self._state(f"held.{items.name}", 0, most, 0, self.seats, kinds)
         fields: dict[str, Value] = {
             "supply": Array(f"supply.{items.name}", (first,)),
             "held": Array(f"held.{items.name}", (1, first)),
@@ -136,6 +137,9 @@ class World:
             "limited": truth(items.hold is not None),
             "hold": number(items.hold or 0),
         }
+        if is_free:
+            self._state(f"mix.{items.name}", 0, most, items.supply, kinds)
+            fields["total"] = Array(f"mix.{items.name}", (first,))
         return Thing(items.name, items, fields)
 
     def _source(self, source: Source, is_deck: bool) -> Thing:
@@ -165,10 +169,11 @@ class World:
         return {
             "turn": Array(TURN, nature="player"),
             "upcoming": Array("upcoming", nature="player"),
-            **{name: Array(name, (1,)) for name in (AT, WON, "skips", *_PER_PIECE)},
+            **{name: Array(name, (1,)) for name in (AT, WON, SKIPS, *_PER_PIECE)},
             "players": collection([player(seat) for seat in range(1, self.players + 1)]),
             "families": collection(list(self.families.values())),
             "decks": collection(list(self.decks.values())),
+            "MOST_MISSED_TURNS": number(MOST_MISSED_TURNS),
             "uses_skip": truth("skip" in self.usage.verbs),
             "has_board": truth(self.map is not None),
             "can_collide": truth(self.can_collide),

@@ -46,14 +46,21 @@ def explore(
 
 
 def explore_roughly(
-    machine: Machine, roots: Ints, ignored: Ints, fixed: Mapping[int, int], most_states: int
+    machine: Machine,
+    roots: Ints,
+    ignored: Ints,
+    fixed: Mapping[int, int],
+    most_states: int,
+    claims: bool = False,
 ) -> Graph:
     """A relaxation, which proves nothing. Of states that differ only in the `ignored` cells, the first
     stands for all; and between turns the `fixed` cells get these values. The roots share their readings."""
     search = _search(NativeRun(machine), Chooser(), most_states)
     search.known.mask = machine.packing.mask_without(ignored.tolist())
     search.fixed_cells, search.fixed_values = np.array([list(fixed), list(fixed.values())], np.int64)
-    search.fixed = len(fixed)
+    search.fixed, search.judging = len(fixed), claims
+    if claims:
+        machine.compile_claims()
     return _finish(search, roots, lambda: False)
 
 

@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...model.errors import BadInput, Problem, suggest
 from ...model.game import Expect, Game
 from ...model.language.clauses import UNLESS_SHARING_IS_THE_RULE
 from ...model.language.usage import usage_of
 from ...model.standard import BUILT_IN_CLAIMS
-from ...model.system import System
-from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, NO_FINISH, Aim
-
-if TYPE_CHECKING:
-    from ..solver.targets import Target
+from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, HALTED, NO_FINISH, STUCK, Aim
 
 # The reading under which a built-in claim is not made, unless it is named.
 _NOT_MADE_UNDER = {"no_shared_spaces": ("occupied", "share"), "exact_finish": ("overshoot", "win")}
@@ -21,8 +16,8 @@ _NOT_MADE_UNDER = {"no_shared_spaces": ("occupied", "share"), "exact_finish": ("
 _OF_EVERY_GAME = {
     "turn_ends": ENDLESS_TURN,
     "can_finish": NO_FINISH,
-    "never_stuck": Aim("status", "stuck"),
-    "in_range": Aim("status", "halted"),
+    "never_stuck": STUCK,
+    "in_range": HALTED,
     "every_game_ends": ENDLESS_GAME,
 }
 
@@ -65,15 +60,6 @@ def claims_of(game: Game, players: int, ids: Sequence[str], named: bool) -> tupl
             )
         )
     return tuple(_claim(game, players, name, named and bool(ids)) for name in known if name in ids or not ids)
-
-
-def target_of(game: Game, system: System, claim_id: str, named: bool = False) -> "Target | None":
-    """What the solver must show, to prove the claim or to refute a `reachable` one."""
-    from .targets import target_against
-
-    if claim_id not in claim_ids(game, named) or claim_id == "spaces_reachable":
-        return None
-    return target_against(_aims(game, claim_id, named)[0], system)
 
 
 def _claim(game: Game, players: int, name: str, named: bool) -> Claim:

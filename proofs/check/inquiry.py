@@ -11,23 +11,22 @@ from ...model.game import Game, Readings
 from ...model.native import Machine, machine_for
 from ...model.system import System
 from ..jobs import Settings
-from ..results import Verdict
+from ..results import OtherBoard, Verdict
 from ..search.aims import OUR_LIMIT, Aim
-from ..search.sampling import Sample
+from ..search.blanks import with_blanks
 from ..search.sightings import Sighting
 from .claims import Claim
 
 if TYPE_CHECKING:
-    from ..solver import Proof
+    from .subjects import Certificate
 
 
 @dataclass(frozen=True)
 class Absence:
-    """Why no game meets an aim. A solver's `proof` is of the build with the questions `open`."""
+    """Why no game meets an aim."""
 
     method: str
-    proof: "Proof | None" = None
-    open: tuple[str, ...] = ()
+    proof: "Certificate | None" = None
 
 
 @dataclass
@@ -37,7 +36,6 @@ class Case:
     readings: Readings
     found: dict[Aim, Sighting] = field(default_factory=dict)
     absent: dict[Aim, Absence] = field(default_factory=dict)
-    sample: Sample | None = None
     games: int = 0  # how far the searches have looked
     states: int = 0
     turns_covered: int = 0
@@ -52,8 +50,7 @@ class Case:
     def rule_out(self, aim: Aim, absence: Absence) -> None:
         if aim in self.found:
             raise InternalError(f"{absence.method} contradicts {self.found[aim].method}")
-        if aim not in self.absent or absence.proof:
-            self.absent[aim] = absence
+        self.absent[aim] = _kept(self.absent.get(aim), absence)
 
     def is_within(self, readings: Readings) -> bool:
         return self.readings.items() <= readings.items()
@@ -77,12 +74,19 @@ class Inquiry:
         self.rules = [Aim("rule", rule) for rule in self.system.rules] if idle_rules else []
         self.never: dict[Aim, Absence] = {}  # met under no combination of readings
         self.always: dict[Aim, str] = {}  # met under each combination, as this method shows
+        self.unmet: list[tuple[Case, list[Aim]]] = []  # the defaults meet these, and the case seems not to
+        self.on_any_board: dict[Aim, Absence] = {}
+        self.other_boards: dict[Aim, OtherBoard] = {}
         self._cases: dict[frozenset[tuple[str, str]], Case] = {}
         self.default = self.case({})
 
     @cached_property
     def machine(self) -> Machine:
-        return machine_for(self.system)
+        return machine_for(with_blanks(self.system))
+
+    @property
+    def cases(self) -> list[Case]:
+        return list(self._cases.values())
 
     def case(self, readings: Readings) -> Case:
         beyond = {q: readings[q] for q, own in self.system.readings.items() if readings.get(q) in own[1:]}
@@ -99,8 +103,7 @@ class Inquiry:
         return [*(aim for claim in self.claims for aim in self.premises(claim)), *self.rules]
 
     def absence(self, aim: Aim, case: Case) -> Absence | None:
-        everywhere, here = self.never.get(aim), case.absent.get(aim)
-        return everywhere if everywhere and (everywhere.proof or not here) else here
+        return case.absent.get(aim) or self.never.get(aim)
 
     def undecided(self, aims: Iterable[Aim], case: Case) -> list[Aim]:
         return [
@@ -112,8 +115,7 @@ class Inquiry:
     def rule_out_everywhere(self, aim: Aim, absence: Absence) -> None:
         if seen := next((case.found[aim] for case in self._cases.values() if aim in case.found), None):
             raise InternalError(f"{absence.method} contradicts {seen.method}")
-        if aim not in self.never or absence.proof:
-            self.never[aim] = absence
+        self.never[aim] = _kept(self.never.get(aim), absence)
 
     def verdict(self, claim: Claim, case: Case) -> Verdict:
         if any(self.absence(aim, case) if claim.reaches else aim in case.found for aim in claim.aims):
@@ -160,6 +162,11 @@ class Inquiry:
         questions = list(self.system.readings)
         places = [(questions.index(q), self.system.readings[q].index(r)) for q, r in case.readings.items()]
         return len(places), places
+
+
+def _kept(old: Absence | None, new: Absence) -> Absence:
+    """The first method stands."""
+    return Absence(old.method, old.proof or new.proof) if old else new
 
 
 def _is_better(new: Sighting, old: Sighting | None) -> bool:

@@ -1,11 +1,118 @@
-"""The order of attack."""
+"""The order of attack: cheap searches first, so that the solver is asked only for what is likely to be true."""
 
-from ..search.sampling import Sample
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...model.native import greedy
+from ..search.aims import ENDLESS_GAME, NO_FINISH, Aim
+from .boards import other_board
+from .covering import cover
 from .exhaustive import search_all
+from .hunting import hunt, hunt_breaches
 from .inquiry import Inquiry
+
+if TYPE_CHECKING:
+    from .proving import Proving
+
+# States for one search, and for those of all readings. The larger pair is for what nothing else decides.
+_FEW_STATES, _MANY_STATES = (60_000, 400_000), (6_000_000, 12_000_000)
+_TURNS, _TURNS_A_READING, _TIMES_HARDER = 100_000, 10_000, 20
+_FEW_BLOCKS, _MANY_BLOCKS = 14, 40
+_STATES_OF_A_LARGE_GAME = 10**9  # as the product of the variables' ranges
 
 
 def decide(inquiry: Inquiry) -> None:
-    aims = [*(aim for claim in inquiry.claims for aim in claim.aims), *inquiry.side_aims]
-    if not search_all(inquiry, aims, 250_000, 1_000_000):
-        inquiry.default.see(Sample(inquiry.machine, {}, inquiry.settings.seed, 100_000).sightings(aims))
+    _Plan(inquiry).follow()
+
+
+class _Plan:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
+        self._aims = [aim for claim in inquiry.claims for aim in claim.aims]
+
+    def follow(self) -> None:
+        inquiry, default = self._inquiry, self._inquiry.default
+        everything = [*self._aims, *inquiry.side_aims]
+        if self._is_large():
+            for claim in inquiry.claims:
+                if claim.reaches and claim.expect == "holds" and claim.aims[0].kind == "holds":
+                    self._proving.find(claim.aims[0], _FEW_BLOCKS)
+        if not search_all(inquiry, everything, *_FEW_STATES):
+            hunt(inquiry, default, everything, _TURNS)
+        if self._at_stake():
+            hunt_breaches(inquiry, _TURNS_A_READING)
+        self._prove()
+        cover(inquiry)
+        if self._is_undecided():
+            self._try_harder()
+        if inquiry.certify:
+            self._proving.under(default, [a for a in everything if a != NO_FINISH and inquiry.absence(a, default)])
+            self._proving.under_all_readings([aim for aim in inquiry.never if aim != NO_FINISH])
+
+    @cached_property
+    def _proving(self) -> "Proving":
+        from .proving import Proving  # Z3 is slow to import, and a small game does without it
+
+        return Proving(self._inquiry)
+
+    def _prove(self) -> None:
+        inquiry, default = self._inquiry, self._inquiry.default
+        if not inquiry.game.assumptions:
+            self._prove_for_all_readings()
+        # With all readings proved at once, `can_finish` need not be proved again for the defaults.
+        if aims := inquiry.undecided((aim for aim in self._aims if aim != NO_FINISH), default):
+            self._proving.under(default, aims)
+        self._prove_on_any_board()
+        self._prove_for_all_readings()
+        if aims := inquiry.undecided([*self._aims, *inquiry.side_aims], default):
+            self._proving.under(default, aims)
+
+    def _prove_for_all_readings(self) -> None:
+        if aims := self._at_stake():
+            self._proving.under_all_readings(aims)
+
+    def _prove_on_any_board(self) -> None:
+        inquiry, at_stake = self._inquiry, self._at_stake()
+        for claim in inquiry.claims if inquiry.game.assumptions else ():
+            aim = claim.aims[0] if claim.aims else NO_FINISH
+            if claim.reaches or aim in (NO_FINISH, ENDLESS_GAME) or not inquiry.absence(aim, inquiry.default):
+                continue
+            if shown := other_board(inquiry.game, inquiry.players, aim) if aim.kind == "endless_turn" else None:
+                inquiry.other_boards[aim] = shown
+            elif aim in at_stake and (absence := self._proving.on_any_board(aim, all_readings=True)):
+                inquiry.on_any_board[aim] = absence
+                inquiry.rule_out_everywhere(aim, absence)
+            elif absence := self._proving.on_any_board(aim, all_readings=False):
+                inquiry.on_any_board[aim] = absence
+            elif aim.kind != "endless_turn" and (shown := other_board(inquiry.game, inquiry.players, aim)):
+                inquiry.other_boards[aim] = shown
+
+    def _try_harder(self) -> None:
+        inquiry, default = self._inquiry, self._inquiry.default
+        hunt(inquiry, default, inquiry.undecided(self._aims, default), _TURNS * _TIMES_HARDER)
+        if aims := inquiry.undecided(self._aims, default):
+            hunt(inquiry, default, aims, _TURNS, greedy(inquiry.machine))
+        if self._at_stake():
+            hunt_breaches(inquiry, _TURNS_A_READING * _TIMES_HARDER)
+        if self._is_undecided() and inquiry.settings.exhaustive:
+            search_all(inquiry, inquiry.undecided([*self._aims, *inquiry.side_aims], default), *_MANY_STATES)
+        for aim in inquiry.undecided(self._aims, default):
+            self._proving.find(aim, _MANY_BLOCKS)
+        for case, aims in inquiry.unmet:
+            self._proving.under(case, inquiry.undecided(aims, case))
+        cover(inquiry)
+
+    def _at_stake(self) -> list[Aim]:
+        """The aims that other readings might let a game meet, against a claim that nothing has broken yet."""
+        claims = self._inquiry.at_stake({}) if self._inquiry.system.readings else ()
+        return [claim.aims[0] for claim in claims if not claim.reaches and not self._inquiry.breaches(claim)]
+
+    def _is_undecided(self) -> bool:
+        inquiry = self._inquiry
+        verdicts = (v for c in inquiry.claims for v in (inquiry.verdict(c, inquiry.default), inquiry.all_readings(c)))
+        return "unknown" in verdicts and not inquiry.settings.expired
+
+    def _is_large(self) -> bool:
+        lasting = (v for v in self._inquiry.system.variables.values() if v.role == "state")
+        return sum(v.size * math.log(v.high - v.low + 1) for v in lasting) > math.log(_STATES_OF_A_LARGE_GAME)

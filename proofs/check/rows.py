@@ -1,23 +1,30 @@
 """Turns what an inquiry has found into results. Each game shown is first confirmed by the interpreter."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ..results import Breach, CheckResult, ClaimResult, IdleRule
 from ..search.confirm import Confirmed, confirm
+from .boards import any_board_size, still_assumed
 from .claims import Claim
 from .inquiry import Case, Inquiry
+
+if TYPE_CHECKING:
+    from .subjects import Certificate
 
 _MOST_SPACES_NAMED = 20
 
 
 def rows(inquiry: Inquiry) -> CheckResult:
-    return CheckResult(tuple(_row(inquiry, claim) for claim in inquiry.claims), tuple(_idle_rules(inquiry)))
+    claims = tuple(_row(inquiry, claim) for claim in inquiry.claims)
+    return CheckResult(claims, tuple(_idle_rules(inquiry)), tuple(dict(_certificates(inquiry)).values()))
 
 
 def _row(inquiry: Inquiry, claim: Claim) -> ClaimResult:
     verdict, breaches = inquiry.verdict(claim, inquiry.default), inquiry.breaches(claim)
     shown = _game(inquiry, claim, inquiry.default)
     games = [shown if case is inquiry.default else _game(inquiry, claim, case) for case in breaches]
+    on_any_board = not claim.reaches and claim.aims[0] in inquiry.on_any_board
     return ClaimResult(
         id=claim.id,
         players=inquiry.players,
@@ -32,7 +39,9 @@ def _row(inquiry: Inquiry, claim: Claim) -> ClaimResult:
             Breach(case.readings, game.trace if game else None)
             for case, game in zip(breaches, games, strict=True)
         ),
-        rests_on=tuple(inquiry.game.assumptions),
+        rests_on=still_assumed(inquiry.game) if on_any_board else tuple(inquiry.game.assumptions),
+        any_board=any_board_size(inquiry.game) if on_any_board else None,
+        other_board=inquiry.other_boards.get(claim.aims[0]) if claim.aims else None,
         trace=shown.trace if shown else None,
         detail=shown.detail if shown else _detail(inquiry, claim),
         vacuous=_vacuous(inquiry, claim) if verdict == "proved" else "",
@@ -99,6 +108,15 @@ def _spaces(spaces: Sequence[object]) -> str:
 def _vacuous(inquiry: Inquiry, claim: Claim) -> str:
     absent = [aim for aim in inquiry.premises(claim) if inquiry.absence(aim, inquiry.default)]
     return "; ".join(inquiry.system.claims[claim.id][aim.clause].premise_text for aim in absent)
+
+
+def _certificates(inquiry: Inquiry) -> Iterator[tuple[object, tuple[str, "Certificate"]]]:
+    """Each solver's proof, under a key that is the same for the same proof."""
+    for name, aims in [*((claim.id, claim.aims) for claim in inquiry.claims), ("", tuple(inquiry.rules))]:
+        for aim in aims if inquiry.certify else ():
+            for absences in (*(case.absent for case in inquiry.cases), inquiry.never, inquiry.on_any_board):
+                if aim in absences and (proof := absences[aim].proof):
+                    yield (proof.subject, aim), (name, proof)
 
 
 def _idle_rules(inquiry: Inquiry) -> Iterator[IdleRule]:

@@ -39,4 +39,4 @@ class Aim:
 
 
 ENDLESS_TURN, NO_FINISH, ENDLESS_GAME = Aim("endless_turn"), Aim("no_finish"), Aim("endless_game")
-OUR_LIMIT = Aim("status", "limit")
+STUCK, HALTED, OUR_LIMIT = Aim("status", "stuck"), Aim("status", "halted"), Aim("status", "limit")

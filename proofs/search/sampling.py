@@ -7,7 +7,7 @@ import numpy as np
 from ...model.game import Readings
 from ...model.native import Chooser, Machine, Path, Sampler
 from ...model.native.kernels import Ints
-from ...model.native.marks import BETWEEN, ENDED, ENDLESS, INPUT, LIMIT
+from ...model.native.marks import BETWEEN, ENDLESS, INPUT, LIMIT
 from ...model.system import AT
 from .aims import Aim
 from .sightings import Sighting, hits_of
@@ -21,7 +21,7 @@ class Sample:
     """About `turns` turns of play. Batches double, so that a game which runs away is soon given up."""
 
     def __init__(
-        self, machine: Machine, readings: Readings, seed: int, turns: int, chooser: Chooser | None = None
+        self, machine: Machine, readings: Readings, seed: int, turns: int, chooser: Chooser | None = None, has_blanks: bool = False
     ) -> None:
         system = machine.system
         spaces = len(system.variables[AT].sort.labels) if AT in system.variables else 0
@@ -33,7 +33,7 @@ class Sample:
         while batch > 0:
             played = self._sampler.play(range(self.games, self.games + batch))
             self.statuses = np.concatenate([self.statuses, played.status])
-            runaways = int(np.sum((played.status == INPUT) | (played.status == LIMIT)))
+            runaways = int(np.sum((played.status == INPUT) | ((played.status == LIMIT) & (not has_blanks))))
             spent += int(played.turns.sum()) + _TURNS_FOR_A_GAME * batch + _TURNS_FOR_A_RUNAWAY * runaways
             batch = min(3 * self.games, (turns - spent) * self.games // spent)
 
@@ -49,12 +49,14 @@ class Sample:
                 found[aim] = Sighting(self._sampler.recall(hit.game, hit.turns)[1], self._method)
         return found
 
-    def unfinished(self) -> Iterator[Path]:
+    def unfinished(self) -> Iterator[int]:
         """The games that may be unable to end, those known to be so first."""
         for status in (ENDLESS, INPUT, BETWEEN):
-            for game in np.flatnonzero(self.statuses == status):
-                yield self._sampler.recall(int(game))[1]
+            yield from np.flatnonzero(self.statuses == status).tolist()
 
-    def ends(self, most: int) -> Ints:
-        """The last states of games that ended."""
-        return self._sampler.states_after(np.flatnonzero(self.statuses == ENDED)[:most])
+    def openings(self, game: int) -> list[Path]:
+        """The game as far as it was played, then its first half, its first quarter and so on."""
+        paths = [self._sampler.recall(game)[1]]
+        while paths[-1].turns:
+            paths.append(self._sampler.recall(game, paths[-1].turns // 2)[1])
+        return paths

@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 
 
 class Survey:
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        self.method = (
+    """A rough graph has real games, but not all of them, and not the shortest."""
+
+    def __init__(self, graph: Graph, method: str = "", is_rough: bool = False) -> None:
+        self.graph, self._is_rough = graph, is_rough
+        self.method = method or (
             f"exhaustive search of {graph.size:,} state{'s' * (graph.size != 1)}"
             if graph.complete
             else "breadth-first search"
@@ -24,14 +26,14 @@ class Survey:
     @property
     def is_proof(self) -> bool:
         """Whether an aim that is not met here is met by no game."""
-        return self.graph.complete and Mark("status", "limit") not in self.graph.first_hits
+        return not self._is_rough and self.graph.complete and Mark("status", "limit") not in self.graph.first_hits
 
     def sightings(self, aims: Iterable[Aim]) -> dict[Aim, Sighting]:
         return {aim: sighting for aim in aims if (sighting := self.sighting(aim))}
 
     def sighting(self, aim: Aim) -> Sighting | None:
         edges = hits_of(aim, self.graph.machine.system, self.graph.first_hits)
-        found = [Sighting(self.graph.path_through(edge), self.method, shortest=True) for edge in edges]
+        found = [Sighting(self.graph.path_through(edge), self.method, shortest=not self._is_rough) for edge in edges]
         if aim.kind in ("endless_turn", "no_finish"):
             found += filter(None, [self._cycles.closed_turn()])
         if aim.kind == "no_finish":

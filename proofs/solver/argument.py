@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...model.system import System
 from .descent import Reason, for_descent
 from .encode import Encoding
+from .misses import with_any_misses
 from .obligations import NO_LIMIT, Layer, Obligation, for_always, for_invariant, for_never
 from .targets import Always, Never, Target
 
@@ -24,7 +25,8 @@ class Argument:
 
 class Encodings:
     def __init__(self, system: System) -> None:
-        self.system, self.fine, self.coarse = system, Encoding(system, fine=True), Encoding(system)
+        self.system = system = with_any_misses(system)
+        self.fine, self.coarse = Encoding(system, fine=True), Encoding(system)
 
     def for_layer(self, layers: Sequence[Layer]) -> Iterator[Obligation]:
         """For the last of these layers."""

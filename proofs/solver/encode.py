@@ -106,7 +106,7 @@ class Encoding:
             step = steps[number := heapq.heappop(queue)]
             point = self.merge(waiting.pop(number), number)
             if isinstance(step, Assign):
-                stored = self._stored(step, point.cells)
+                stored = self.stored(step, point.cells)
                 go(step.next, point.reached, {**point.cells, step.target.variable: stored})
             elif isinstance(step, Branch):
                 test = self.value(step.condition, point.cells)
@@ -198,7 +198,7 @@ class Encoding:
             ]
         return addresses or [(0, 0)]
 
-    def _stored(self, step: Assign, cells: Cells) -> tuple[Formula, ...]:
+    def stored(self, step: Assign, cells: Cells) -> tuple[Formula, ...]:
         variable, free = self.system.variables[step.target.variable], dict[Free, Formula]()
         array = list(self._cells(variable.name, cells))
         addresses = self._addresses(step.target, cells, free)

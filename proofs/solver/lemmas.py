@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from ...model.system import AT, TURN, WON, Variable, terms_of
+from ...model.system import AT, SKIPS, TURN, WON, Variable, terms_of
 from ...model.terms import (
     FALSE,
     TRUE,
@@ -58,7 +58,7 @@ class Guesser:
     def stocks(self) -> Guesses:
         """What nearly every proof needs: the hints about items and cards, and that seats are seats."""
         variables = self._system.variables
-        stocks = {name for name, v in variables.items() if v.role == "state" and name not in (AT, TURN)}
+        stocks = {name for name, v in variables.items() if v.role == "state" and name not in (AT, SKIPS, TURN)}
         hints = [hint for hint in self._system.hints if variables_in(hint) & stocks]
         carried = [v for v in map(variables.__getitem__, sorted(variables_in(*hints))) if v.role == "scratch"]
         nothing = [le(cell, FALSE) for variable in (*carried, variables[WON]) for cell in cells_of(variable)]
@@ -160,6 +160,9 @@ class Guesser:
             ):
                 continue
             for cell in cells_of(variable):
+                if variable.name == SKIPS:  # `misses.py` says why only small numbers may appear
+                    yield from (le(cell, Const(most)) for most in range(_SMALL))
+                    continue
                 seen = self._samples.values(cell, cut)
                 low, high = (int(seen.min()), int(seen.max())) if len(seen) else (variable.high, variable.low)
                 above = [high, *(most for most in thresholds if most > high)][:_THRESHOLDS]

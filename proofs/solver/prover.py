@@ -46,8 +46,8 @@ class Proof:
 
 class Prover:
     def __init__(self, system: System, settings: Settings) -> None:
-        self.system, self.encodings, self.session = system, Encodings(system), Session(settings)
-        self.encoding = self.encodings.coarse
+        self.encodings, self.session = Encodings(system), Session(settings)
+        self.system, self.encoding = self.encodings.system, self.encodings.coarse
         self.layers: list[Layer] = []
         self._tried: set[tuple[Effort, tuple[Term, ...]]] = set()
         self._far_limits: frozenset[int] | None = None  # None until no limit is proved to be met

@@ -24,18 +24,7 @@ class Never:
 
 @dataclass(frozen=True)
 class Ends:
-    sense: Literal["turn_ends", "can_finish", "every_game_ends"]
+    sense: Literal["turn_ends", "every_game_ends"]
 
 
 Target = Always | Never | Ends
-
-
-@dataclass(frozen=True)
-class Subject:
-    """Which claim a certificate is for, and of which build. `named`: the claim was asked for with `--claim`."""
-
-    claim: str
-    players: int
-    open: tuple[str, ...] = ()
-    any_board: bool = False
-    named: bool = False

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...system import TURN, WON
+from ...system import SKIPS, TURN, WON
 from ..bits import STRIDE, mix
 from ..kernels import Floats, Ints, Record, ints, kernel
 from ..machine import Machine
 from ..marks import BETWEEN, CHOICE, ENDED, INPUT
 from ..run import NativeRun, copy, take
 from ..stateset import ABSENT, StateSet, find
-from .solitaire import DISCOUNT, SKIPS, Knowledge
+from .solitaire import DISCOUNT, Knowledge
 
 _DEEPEST = 24
 _MOST_STEPS = 2_000  # for one choice, shared among its options

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...game import Readings
-from ...system import AT, TURN, WON, Variable
+from ...system import AT, SKIPS, TURN, WON, Variable
 from ..explore import explore_roughly
 from ..kernels import Floats, Int8s, Int32s, Ints, kernel
 from ..machine import Machine
@@ -21,7 +21,6 @@ from ..sample import Sampler
 from ..stateset import StateSet, add
 
 DISCOUNT = 0.99  # for each turn
-SKIPS = "skips"
 
 _GAMES_WATCHED, _TURNS_WATCHED, _STATES_A_GAME = 150, 2_000, 3
 _MOST_STATES, _MOST_EDGE_VISITS, _CLOSE_ENOUGH = 1_000_000, 400_000_000, 1e-4

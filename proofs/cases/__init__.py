@@ -1,0 +1,114 @@
+"""Proofs that play can end, for games with too many states to list: one turn is taken apart into cases.
+
+They build on lemmas that Z3 has proved, but are searches, and so have no certificates.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import product
+
+from ...model.system import AT, SKIPS, TURN, System
+from ...model.terms import FALSE, Const, Term, all_of, any_of, eq, negate
+from ..jobs import Settings
+from ..solver.lemmas import cells_of
+from ..solver.misses import miss_loop
+from ..solver.prover import Effort, Prover
+from ..solver.targets import Always
+from .draws import Draws
+from .facts import Facts, Row
+from .one_deck import OneDeck
+from .one_player import OnePlayer
+from .turn_ends import cases_of_turns_that_end
+from .turns import OutOfReach, Turns
+
+_STOCKS = ("held.", "counter.", "supply.")
+_MOST_CASES, _MOST_ROWS, _MOST_DOUBTFUL = 150_000, 20_000, 100
+_MOST_VISITS, _MOST_DECKS, _FEW_MISSES = 4_000_000, 600_000, 8
+
+
+class Cases:
+    """Each method gives, if it finds a proof, how it did so."""
+
+    def __init__(self, prover: Prover, settings: Settings) -> None:
+        self._system, self._prover, self._settings = prover.system, prover, settings
+        stocks = (name for name in self._system.variables if name.startswith(_STOCKS))
+        self._stocks = frozenset(slot for name in stocks for slot in self._system.slots(name))
+        self._made: dict[object, Turns] = {}
+
+    def turn_ends(self) -> str | None:
+        for followed in dict.fromkeys([frozenset(), self._stocks]):
+            with suppress(OutOfReach):
+                if cases := cases_of_turns_that_end(self._turns(followed, miss_loop(self._system))):
+                    return f"an analysis of {cases:,} cases, which cover any turn from any state"
+        return None
+
+    def can_finish(self) -> str | None:
+        """Only for a system in which every turn can end, and play neither halts nor is stuck."""
+        for slots in _followed(self._system):
+            for argument in (self._with_the_real_deck, self._with_any_cards):
+                with suppress(OutOfReach, RecursionError):
+                    if method := argument(slots):
+                        return method
+        return None
+
+    @cached_property
+    def _facts(self) -> Facts:
+        counts_misses = SKIPS in self._system.variables and any(n.startswith("pile.") for n in self._system.variables)
+        self._prover.strengthen(Effort.NUMERIC if counts_misses else Effort.STOCKS)
+        return Facts(self._prover)
+
+    def _with_the_real_deck(self, slots: list[int]) -> str | None:
+        if SKIPS in self._system.variables:
+            if any(self._facts.domains[slot] >> _FEW_MISSES for slot in self._system.slots(SKIPS)):
+                return None
+            slots = [*slots, self._system.offsets[SKIPS]]
+        turns, rows = self._turns(slots, None), self._rows(slots)
+        if turns.follow(turns.turn_of(1)).kind not in ("ask", "draw"):
+            return None
+        positions = [(seat + 1, *row) for row in rows for seat in range(self._system.players)]
+        doubtful = OneDeck(Draws(turns, self._facts, slots), positions, _MOST_DECKS).doubtful()
+        is_proved = self._never_met(slots, [position[1:] for position in doubtful])
+        return f"a strategy for the real deck, from each of one player's {len(rows):,} states" if is_proved else None
+
+    def _with_any_cards(self, slots: list[int]) -> str | None:
+        turns, rows = self._turns(slots, miss_loop(self._system)), self._rows(slots)
+        is_proved = self._never_met(slots, OnePlayer(turns, self._facts, slots, _MOST_VISITS).doubtful(rows))
+        return f"a strategy and a rank, on one player's {len(rows):,} states" if is_proved else None
+
+    def _rows(self, slots: Sequence[int]) -> list[Row]:
+        domains = [self._facts.values(slot, self._facts.domains.get(slot, 0)) for slot in slots]
+        if not 0 < math.prod(map(len, domains)) <= _MOST_ROWS:
+            raise OutOfReach
+        return list(product(*domains))
+
+    def _turns(self, followed: Iterable[int], last_step: int | None) -> Turns:
+        """Only the latest is kept, as each is large."""
+        if (key := (self._stocks.difference(followed), last_step)) not in self._made:
+            self._made = {key: Turns(self._system, self._facts.domains, *key, _MOST_CASES, self._settings)}
+        return self._made[key]
+
+    def _never_met(self, slots: Sequence[int], rows: Sequence[Row]) -> bool:
+        if len(distinct := dict.fromkeys(rows)) > _MOST_DOUBTFUL:
+            return False
+        cells = [cell for variable in self._system.variables.values() for cell in cells_of(variable)]
+
+        def is_at(row: Row) -> Term:
+            return all_of(eq(cells[slot], Const(value)) for slot, value in zip(slots, row, strict=True))
+
+        is_over = eq(cells[self._system.offsets[TURN]], FALSE)
+        terms = tuple(any_of([is_over, negate(is_at(row))]) for row in distinct)
+        return not terms or self._prover.prove(Always(terms), Effort.GUARDED) is not None
+
+
+def _followed(system: System) -> Iterator[list[int]]:
+    """The slots to follow: seat 1's piece and items; failing that, the counters too; and then the supply."""
+    slots: list[int] = []
+    for kinds in ((AT, "held."), ("counter.",), ("supply.",)):
+        before = len(slots)
+        for variable in (v for name, v in system.variables.items() if v.role == "state" and name.startswith(kinds)):
+            is_per_player = bool(variable.axes) and variable.axes[0].name == "player"
+            slots += system.slots(variable.name)[: variable.size // system.players if is_per_player else None]
+        if len(slots) > before:
+            yield slots.copy()

@@ -1,0 +1,74 @@
+"""What the solver has proved of the states between turns, in the form that the cases need."""
+
+from collections.abc import Iterable, Mapping
+
+from ...model.interpret import program_for
+from ...model.system import TURN, WON
+from ...model.terms import Const, Load, Term, subterms
+from ..solver.formula import Formula, bearing_on
+from ..solver.prover import Prover
+from .values import bits
+
+# For some slots, a mask of the values that each had when the turn began.
+Cube = Mapping[int, int]
+Row = tuple[int, ...]  # the values of the slots that are followed
+
+_WIDEST = 20_000  # a slot with more values is left opaque
+
+
+class Facts:
+    def __init__(self, prover: Prover) -> None:
+        self.system = system = prover.system
+        self.encoding, self.session = prover.encoding, prover.session
+        self.cells = self.encoding.state_at(system.boundary)
+        lasting = [v for v in system.variables.values() if v.role != "scratch" and v.high - v.low < _WIDEST]
+        self._lows = {slot: v.low for v in lasting for slot in system.slots(v.name)}
+        self._formulas = {s: f for v in lasting for s, f in zip(system.slots(v.name), self.cells[v.name], strict=True)}
+        self.domains = {slot: (2 << v.high - v.low) - 1 for v in lasting for slot in system.slots(v.name)}
+        self._tied: set[int] = set()
+        self._lemmas: list[Formula] = []
+        for lemma in prover.lemmas(system.boundary):
+            self._learn(lemma)
+        self._possible: dict[frozenset[tuple[int, int]], bool] = {}
+
+    def values(self, slot: int, mask: int) -> list[int]:
+        return [self._lows[slot] + bit.bit_length() - 1 for bit in bits(mask)]
+
+    def mask(self, slot: int, value: int) -> int:
+        return 1 << value - self._lows[slot] if value >= self._lows[slot] else 0
+
+    def is_possible(self, cube: Cube) -> bool:
+        """False only if the lemmas rule out each state in the cube."""
+        key = frozenset(pair for pair in cube.items() if pair[0] in self._tied)
+        if key not in self._possible:
+            self._possible[key] = not key or not self.rules_out(self._within(*pair) for pair in sorted(key))
+        return self._possible[key]
+
+    def rules_out(self, formulas: Iterable[Formula]) -> bool:
+        listed = list(formulas)
+        return self.session.refutes([*bearing_on(listed, self._lemmas), *listed])
+
+    def _learn(self, lemma: Term) -> None:
+        system, loads = self.system, [part for part in subterms(lemma) if isinstance(part, Load)]
+        self._lemmas.append(self.encoding.lemma(lemma, self.cells))
+        loads = [load for load in loads if system.variables[load.variable].role != "scratch"]
+        slots = {slot for load in loads for slot in self._slots(load)}
+        if len(slots) == 1 and (slot := slots.pop()) in self.domains:
+            holds, state = program_for(system).evaluator(lemma), system.initial()
+            for value in self.values(slot, self.domains[slot]):
+                state[slot] = value
+                self.domains[slot] ^= 0 if holds(state) else self.mask(slot, value)
+        elif any(load.variable.startswith(("supply.", "held.", "counter.")) for load in loads):
+            self._tied |= slots - {system.offsets[TURN], *system.slots(WON)}
+
+    def _slots(self, load: Load) -> Iterable[int]:
+        cell = 0
+        for index, extent in zip(load.index, self.system.variables[load.variable].shape, strict=True):
+            if not isinstance(index, Const):
+                return self.system.slots(load.variable)
+            cell = cell * extent + index.value
+        return [self.system.offsets[load.variable] + cell]
+
+    def _within(self, slot: int, mask: int) -> Formula:
+        formulas = self.encoding.formulas
+        return formulas.any_of(formulas.eq(self._formulas[slot], value) for value in self.values(slot, mask))

@@ -1,0 +1,75 @@
+"""Looks for games that meet aims, where the states do not fit: under the defaults, and under other readings."""
+
+import random
+from collections.abc import Sequence
+from itertools import islice
+
+from ...model.game import Readings
+from ...model.interpret import Run
+from ...model.native import Chooser, Path, explore
+from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, NO_FINISH, OUR_LIMIT, Aim
+from ..search.endless import endless_game
+from ..search.sampling import Sample
+from ..search.sightings import play_on
+from ..search.survey import Survey
+from .exhaustive import survey_case
+from .inquiry import Case, Inquiry
+
+_COMBINATIONS_TRIED = 24
+_STEPS_FOR_A_LOOP = 80_000
+_STATES_IN_A_TRAP, _STATES_TO_SHORTEN = 30_000, 30_000
+
+
+def hunt(inquiry: Inquiry, case: Case, aims: Sequence[Aim], turns: int, chooser: Chooser | None = None) -> None:
+    if not aims or inquiry.settings.expired:
+        return
+    sample = Sample(inquiry.machine, case.readings, inquiry.settings.seed, turns, chooser)
+    case.games = max(case.games, sample.games)
+    case.see(sample.sightings([*aims, OUR_LIMIT]))
+    if trapping := inquiry.undecided((aim for aim in aims if aim in (ENDLESS_TURN, NO_FINISH)), case):
+        for game in islice(sample.unfinished(), 1):
+            _look_for_a_trap(inquiry, case, trapping, sample.openings(game))
+    if ENDLESS_GAME in aims and case is inquiry.default and not inquiry.absence(ENDLESS_GAME, case):
+        found = case.found.get(ENDLESS_GAME)
+        if not (found and found.loops) and (loop := endless_game(inquiry.machine, {}, _STEPS_FOR_A_LOOP)):
+            case.see({ENDLESS_GAME: loop})
+
+
+def hunt_breaches(inquiry: Inquiry, turns: int) -> None:
+    """Tries each reading by itself, and then combinations, which are cut down to the readings that matter."""
+    readings, luck = inquiry.system.readings, random.Random(inquiry.settings.seed)
+    singles = [{question: reading} for question, (_, *others) in readings.items() for reading in others]
+    for single in singles:
+        _shorten(inquiry, single, _breaking(inquiry, single, turns))
+    for _ in range(_COMBINATIONS_TRIED if len(readings) > 1 else 0):
+        combination = inquiry.case({q: luck.choice(of_one) for q, of_one in readings.items()}).readings
+        for aim in _breaking(inquiry, combination, turns // 2):
+            needed = combination
+            for question in combination:
+                fewer = {q: reading for q, reading in needed.items() if q != question}
+                hunt(inquiry, case := inquiry.case(fewer), inquiry.undecided([aim], case), 2 * turns)
+                needed = fewer if aim in case.found else needed
+            _shorten(inquiry, needed, [aim])
+
+
+def _breaking(inquiry: Inquiry, readings: Readings, turns: int) -> list[Aim]:
+    """The aims that a sample meets under these readings, of the claims that no fewer readings break."""
+    case = inquiry.case(readings)
+    aims = inquiry.undecided((claim.aims[0] for claim in inquiry.at_stake(readings) if not claim.reaches), case)
+    hunt(inquiry, case, aims, turns)
+    return [aim for aim in aims if aim in case.found]
+
+
+def _shorten(inquiry: Inquiry, readings: Readings, aims: Sequence[Aim]) -> None:
+    if aims:
+        survey_case(inquiry, inquiry.case(readings), aims, _STATES_TO_SHORTEN)
+
+
+def _look_for_a_trap(inquiry: Inquiry, case: Case, aims: Sequence[Aim], openings: Sequence[Path]) -> None:
+    """From ever shorter beginnings of a game that did not end, for as long as a trap is in sight."""
+    for opening in openings:
+        run = play_on(Run(inquiry.machine.system, case.readings), opening)
+        graph = explore(inquiry.machine, start=run, most_states=_STATES_IN_A_TRAP)
+        if not (found := Survey(graph, "random play, and a search of all that can follow").sightings(aims)):
+            return
+        case.see({aim: sighting.after(opening) for aim, sighting in found.items()})

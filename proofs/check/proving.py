@@ -1,0 +1,95 @@
+"""Rules aims out with the solver: under the defaults, under all readings, and on any board."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...model.system import WON
+from ...model.terms import variables_in
+from ..cases import Cases
+from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, HALTED, NO_FINISH, STUCK, Aim
+from ..search.sightings import Sighting, term_of
+from ..solver.prover import Effort, Prover
+from ..solver.witness import shortest_game
+from .inquiry import Absence, Case, Inquiry
+from .subjects import Certificate, Subject, target_against
+
+_MOST_FAILURES = 3  # among the spaces, or the rules: the next would fail for the same reason
+
+
+class Attempts:
+    """At one build of the game. Each aim is tried once."""
+
+    def __init__(self, inquiry: Inquiry, subject: Subject) -> None:
+        self._subject, self._settings = subject, inquiry.settings
+        self.prover = Prover(subject.system(inquiry.game), inquiry.settings)
+        self._tried: dict[Aim, Absence | None] = {}
+
+    def rule_out(self, aim: Aim, most: Effort = Effort.NUMERIC) -> Absence | None:
+        if aim not in self._tried and not self._settings.expired:
+            if aim == NO_FINISH:
+                self._tried[aim] = self._can_finish()
+            elif aim == ENDLESS_TURN and self._subject.all_readings and not self._subject.any_board:
+                # Unrolling with the readings left free is slow, and the cases are needed for `can_finish`.
+                self._tried[aim] = self._proved(aim, Effort.STOCKS) or self._by_cases() or self._proved(aim, most)
+            else:
+                can_play = aim == ENDLESS_TURN and not self._subject.any_board
+                self._tried[aim] = self._proved(aim, most) or (self._by_cases() if can_play else None)
+        return self._tried.get(aim)
+
+    @cached_property
+    def _cases(self) -> Cases:
+        return Cases(self.prover, self._settings)
+
+    def _proved(self, aim: Aim, most: Effort) -> Absence | None:
+        proof = self.prover.prove(target_against(aim, self.prover.system), most)
+        return proof and Absence(proof.method, Certificate(self._subject, aim, proof.argument))
+
+    def _by_cases(self) -> Absence | None:
+        return Absence(method) if (method := self._cases.turn_ends()) else None
+
+    def _can_finish(self) -> Absence | None:
+        if not all(map(self.rule_out, (HALTED, STUCK, ENDLESS_TURN))):
+            return None
+        if method := self._cases.can_finish():
+            return Absence(f"{method}, with lemmas by Z3")
+        return Absence("Z3 induction, with ranks: every game ends") if self.rule_out(ENDLESS_GAME) else None
+
+
+class Proving:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry, self._attempts = inquiry, dict[Subject, Attempts]()
+
+    def find(self, aim: Aim, most_blocks: int) -> None:
+        """Asks for a game under the defaults, if the aim is a state that the winners have no part in."""
+        inquiry, prover = self._inquiry, self._at(Subject(self._inquiry.players)).prover
+        if (goal := term_of(aim, prover.system)) is not None and WON not in variables_in(goal):
+            prover.session.allow(most_blocks * 500_000)
+            if path := shortest_game(prover.encoding, prover.session, goal, most_blocks):
+                inquiry.default.see({aim: Sighting(path, "Z3, by unrolling the turns")})
+
+    def under_all_readings(self, aims: Sequence[Aim]) -> None:
+        for aim in aims:
+            if absence := self._at(Subject(self._inquiry.players, all_readings=True)).rule_out(aim):
+                self._inquiry.rule_out_everywhere(aim, absence)
+
+    def under(self, case: Case, aims: Sequence[Aim], most: Effort = Effort.NUMERIC) -> None:
+        failures = {"land": 0, "rule": 0}
+        for aim in aims:
+            if failures.get(aim.kind, 0) < _MOST_FAILURES:
+                subject = Subject(self._inquiry.players, tuple(case.readings.items()))
+                if absence := self._at(subject).rule_out(aim, most):
+                    case.rule_out(aim, absence)
+                elif aim.kind in failures:
+                    failures[aim.kind] += 1
+
+    def on_any_board(self, aim: Aim, all_readings: bool) -> Absence | None:
+        """No game can be played there to weed out false lemmas, so few are guessed."""
+        subject = Subject(self._inquiry.players, all_readings=all_readings, any_board=True)
+        is_own = aim.kind == "fails" and aim.about in self._inquiry.game.claims and not aim.excuse
+        most = Effort.STOCKS if aim == ENDLESS_TURN else Effort.CLAIMED if is_own else Effort.BASIC
+        return self._at(subject).rule_out(aim, most)
+
+    def _at(self, subject: Subject) -> Attempts:
+        if subject not in self._attempts:
+            self._attempts[subject] = Attempts(self._inquiry, subject)
+        return self._attempts[subject]
