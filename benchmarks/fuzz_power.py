@@ -21,9 +21,9 @@ STEERED_TURNS = 4500  # as many as a default run plays with three player counts
 LEAST_RANDOM_TURNS = 2000
 
 
-def with_defaults(name, engine):
+def with_defaults(name, engine, counts=None):
     game, began = load_game(name), time.process_time()
-    return fuzz_counts(game, engine, game.players), time.process_time() - began
+    return fuzz_counts(game, engine, counts or game.players), time.process_time() - began
 
 
 def faults(arguments):
@@ -65,18 +65,17 @@ def steering(arguments):
         figures = f"steered {steered:5.0f}  random {over}{plain or most:<5.0f}  ratio {over}{ratios[-1]:.1f}"
         print(f"{fault.name:52} {figures}", flush=True)
     if ratios:
-        print(
-            f"Ratio: least {min(ratios):.1f}, geometric mean at least {statistics.geometric_mean(ratios):.1f}."
-        )
+        mean = statistics.geometric_mean(ratios)
+        print(f"Ratio: least {min(ratios):.1f}, geometric mean at least {mean:.1f}.")
     return True
 
 
 def right(arguments):
-    """The right engines with default settings, under combinations that hold every declared reading."""
+    """The right engines, under three combinations that hold every declared reading: one for each count."""
     passed = True
     for name in (name for name in ENGINES if arguments.only in name):
-        for readings in covering_readings(name):
-            results, seconds = with_defaults(name, lambda n=name, r=readings: Adapter(n, r))
+        for players, readings in enumerate(covering_readings(name), 2):
+            results, seconds = with_defaults(name, lambda n=name, r=readings: Adapter(n, r), [players])
             found = results[-1].readings
             agrees = all(result.verdict == "agrees" and not result.undecided for result in results)
             passed &= (agrees := agrees and all(r in found[q] for q, r in readings.items()))

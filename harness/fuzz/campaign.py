@@ -11,6 +11,7 @@ from ..referee.habits import Habits
 from ..referee.tally import Tally
 from .bench import Bench
 from .match import Played, Script
+from .shortcuts import SHORT
 from .shrink import INPUTS, Case, shrink
 from .steering import Chart, Steersman
 from .styles import Style, drive
@@ -61,8 +62,8 @@ def fuzz(
             allowed, telling = campaign.allowed, campaign.telling
         elif until_failure:
             break
-        else:  # a further failure is most often the same fault again
-            effort = replace(effort, shrinking=min(effort.shrinking, INPUTS // 2))
+        elif campaign.failure.scripts[-1].size[0] > SHORT:  # the next is most often the same late fault
+            effort = replace(effort, shrinking=min(effort.shrinking, INPUTS // 4))
     return [campaign.failure or campaign.agreement(allowed) for campaign in campaigns]
 
 

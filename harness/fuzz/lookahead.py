@@ -1,6 +1,6 @@
 """Ways in which the rules could play the next turn."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from random import Random
 
@@ -16,10 +16,13 @@ class Option:
     after: Run
 
 
-def options(run: Run, luck: Random, most: int) -> Iterator[Option]:
+def options(run: Run, luck: Random, most: int, liked: Container[Label] = ()) -> Iterator[Option]:
     """Up to `most` different ways through the set-up or the next turn, leaving out those that do not end.
 
     Each first input gets its chance before any gets a second. Later inputs are picked at random.
+
+    A search that names `liked` inputs is after one particular turn. Half the time it picks among those, and
+    half the time it goes back to try another card.
     """
     root = begun(run)
     if root.need is None:
@@ -31,13 +34,20 @@ def options(run: Run, luck: Random, most: int) -> Iterator[Option]:
     for _ in range(most):
         if not firsts and not later:
             return
-        current, inputs = firsts.pop() if firsts else later.pop(luck.randrange(len(later)))
+        cards = [i for i, (at, _) in enumerate(later) if liked and at.need and at.need.kind == "deck"]
+        if cards and luck.random() < 0.5:
+            current, inputs = later.pop(luck.choice(cards))
+        else:
+            current, inputs = firsts.pop() if firsts else later.pop(luck.randrange(len(later)))
         while True:
             current = current.fork()
             current.give(inputs[-1])
             if not current.need or len(inputs) >= _MOST_INPUTS:
                 break
-            (_, inputs), *others = _shuffled(current, inputs, luck)
+            ways = _shuffled(current, inputs, luck)
+            if liked and luck.random() < 0.5:
+                ways.sort(key=lambda way: way[1][-1] not in liked)
+            (_, inputs), *others = ways
             later += others
         if _is_over(current):
             yield Option(inputs, current)

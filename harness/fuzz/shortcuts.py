@@ -7,6 +7,7 @@ other way: it builds games from the set-up, one turn longer at a time, towards t
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from random import Random
 
 from ...model.board import Label
@@ -18,10 +19,10 @@ from .match import Played, Script
 from .situations import Coverage, Situations, situations
 from .terrain import Terrain
 
-_SHORT = 5  # up to this many turns, the search is wide and tries anything new
+SHORT = 5  # up to this many turns, the search is wide and tries anything new
 _WIDE, _NARROW = 6, 2  # games kept for each measure
-_OPTIONS = 20
-_OPTIONS_OF_THE_BEST = 250  # in the wide search, where one lucky turn can decide
+_OPTIONS = 14
+_TRIES = 25  # on the engine, of each sort and length
 _MOST_TURNS = 60
 
 
@@ -44,44 +45,58 @@ def shortcuts(terrain: Terrain, failed: Played, settings: Settings, inputs: int)
     root = start(terrain.game, players, world.readings.plainest())
     before, after = _last_turn(root, world.inputs, length)
     wanted = situations(terrain, before, after)
-    measures = _measures(terrain, before, luck)
     beam = [_Game((o.inputs,), o.after, {}) for o in options(root, luck, 2 * players)] if root.need else []
     beam = [game for game in beam or [_Game(((),), root, {})] if game.run.status == "between"]
-    tried, overlaps, left = Coverage(), Counter[tuple[Hashable, ...]](), inputs // 2
-    for depth in range(1, min(length, _MOST_TURNS)):
+    tried, overlaps = Coverage(), Counter[Hashable]()
+    liked, depths = set(failed.script.turns[-1]), range(1, min(length, _MOST_TURNS))
+    for depth in depths:
         if settings.expired:
             return
-        if short := depth <= _SHORT:
-            longer = _longer(terrain, beam, luck, _OPTIONS_OF_THE_BEST, inputs // _SHORT)
+        if short := depth <= SHORT:
+            longer = _longer(terrain, beam, luck, liked, inputs // SHORT)
             overlaps.clear()
         else:
-            longer = _longer(terrain, beam, luck, _OPTIONS, left)
-            left -= sum(map(_cost, longer))
+            longer = _longer(
+                terrain, beam, luck, liked, max(inputs // 2 // max(len(depths) - SHORT, 8), 3 * _OPTIONS)
+            )
         likely = sorted(longer, key=lambda game: -sum(wanted.get(situation, 0) for situation in game.last))
-        for game in likely if short else likely[:4]:
-            overlap = tuple(situation for situation in wanted if situation in game.last)
-            if overlaps[overlap] < 2 or (short and tried.novelty(game.last) >= 0.5):
-                overlaps[overlap] += 1
-                tried.add(game.last)
-                yield Script(players, game.turns)
-        beam = _best(longer, measures, _WIDE if depth < _SHORT else _NARROW)
+        alike = _unlike_each_other(likely if short else likely[:4], wanted, overlaps)
+        # The fault may also show in quite another way, so a short search tries what is new as well.
+        novel = sorted(longer if short else (), key=lambda game: -tried.novelty(game.last))
+        new = (game for game in novel if tried.novelty(game.last) >= 0.5)
+        for game in chain(islice(alike, _TRIES), islice(new, _TRIES)):
+            tried.add(game.last)
+            yield Script(players, game.turns)
+        beam = _best(
+            longer, _measures(terrain, before, luck, SHORT - depth), _WIDE if depth < SHORT else _NARROW
+        )
 
 
-def _longer(terrain: Terrain, beam: list[_Game], luck: Random, of_the_best: int, inputs: int) -> list[_Game]:
-    """The beam's games with one more turn, from the best on, for as long as the inputs last."""
-    longer = []
+def _unlike_each_other(
+    games: list[_Game], wanted: Situations, overlaps: Counter[Hashable]
+) -> Iterator[_Game]:
+    """Two games for each set of situations that they share with the failing turn."""
+    for game in games:
+        overlap = tuple(situation for situation in wanted if situation in game.last)
+        if overlaps[overlap] < 2:
+            overlaps[overlap] += 1
+            yield game
+
+
+def _longer(terrain: Terrain, beam: list[_Game], luck: Random, liked: set[Label], inputs: int) -> list[_Game]:
+    """The beam's games with one more turn, from the best on, for as long as the inputs last.
+
+    The first few get more options, since one lucky turn can decide.
+    """
+    longer, more = [], inputs // 15
     for rank, game in enumerate(beam):
-        for option in options(game.run, luck, _OPTIONS if rank else of_the_best):
+        for option in options(game.run, luck, max(more // (rank + 1), _OPTIONS), liked):
             if inputs <= 0:
                 return longer
             last = situations(terrain, game.run, option.after)
             longer.append(_Game((*game.turns, option.inputs), option.after, last))
-            inputs -= _cost(longer[-1])
+            inputs -= len(option.inputs) or 1
     return longer
-
-
-def _cost(game: _Game) -> int:
-    return len(game.turns[-1]) or 1
 
 
 def _last_turn(root: Run, inputs: tuple[Label, ...], turns: int) -> tuple[Run, Run]:
@@ -96,8 +111,11 @@ def _last_turn(root: Run, inputs: tuple[Label, ...], turns: int) -> tuple[Run, R
     return before, run
 
 
-def _measures(terrain: Terrain, target: Run, luck: Random) -> list[Callable[[Run], float]]:
-    """Ways to be near the target. Which of them matters to the fault is not known."""
+def _measures(terrain: Terrain, target: Run, luck: Random, turns_left: int) -> list[Callable[[Run], float]]:
+    """Ways to be near the target. Which of them matters to the fault is not known.
+
+    `turns_left` are those that a short game may still take.
+    """
     seats, mover = range(1, target.system.players + 1), target.player
     spaces, held, counters = (
         target.positions,
@@ -113,7 +131,12 @@ def _measures(terrain: Terrain, target: Run, luck: Random) -> list[Callable[[Run
         return 10 * max(sum(held) - sum(has), 0) + 2 * kinds_lacking + 30 * off + way
 
     def mover_alone(run: Run) -> float:
-        return min(unlike_mover(run, seat, spaces[mover - 1] if spaces else None) for seat in seats)
+        last = [(run.player + turns_left - 2) % len(seats) + 1]  # to play in a short game
+        among = last if turns_left > 0 else seats
+        return min(unlike_mover(run, seat, spaces[mover - 1] if spaces else None) for seat in among)
+
+    def next_to_play(run: Run) -> float:
+        return unlike_mover(run, run.player, None)
 
     def leader(run: Run) -> float:
         return min(unlike_mover(run, seat, terrain.board and terrain.board.goal) for seat in seats)
@@ -125,7 +148,7 @@ def _measures(terrain: Terrain, target: Run, luck: Random) -> list[Callable[[Run
     def crowd(run: Run) -> float:
         return -terrain.crowding(run.positions) - 0.3 * sum(map(terrain.is_beside_landmark, run.positions))
 
-    return [mover_alone, leader, every_piece, crowd, lambda run: luck.random()]
+    return [mover_alone, leader, next_to_play, every_piece, crowd, lambda run: luck.random()]
 
 
 def _best(games: list[_Game], measures: list[Callable[[Run], float]], width: int) -> list[_Game]:

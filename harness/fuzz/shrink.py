@@ -15,7 +15,7 @@ from .shortcuts import shortcuts
 from .terrain import Terrain
 
 _SHORT_GAME = 8
-INPUTS = 4000  # to play on the engine, for each way of shrinking
+INPUTS = 8000  # for the search for shortcuts; each way of cutting gets a third as many
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,11 @@ class _Shrinker:
         # Restarting is slow, so do without it unless the engine proves to carry something from game to game.
         for self._restart in (False, True):
             safe, self._tried = self.best, set()
-            self._take_shortcuts()
             self._cut_turns()
+            cut = self.best
+            self._take_shortcuts()
+            if self.best is not cut:
+                self._cut_turns()
             self._cut_inputs()
             if self._restart or self._failure(self.best.scripts, restart=True):
                 return
@@ -79,9 +82,9 @@ class _Shrinker:
             size //= 2
 
     def _take_shortcuts(self) -> None:
-        self._grant()
+        self._grant(share=1)
         before = self.best.scripts[:-1]
-        for script in shortcuts(self._terrain, self.best.games[-1], self._bench.settings, 2 * self._inputs):
+        for script in shortcuts(self._terrain, self.best.games[-1], self._bench.settings, self._inputs):
             if not self._may_go_on() or self._accept([*before, script]):
                 return
 
@@ -137,8 +140,8 @@ class _Shrinker:
         same = type(failure) is self._kind and games[-1].script.players == scripts[-1].players
         return Case(tuple(games)) if same else None
 
-    def _grant(self) -> None:
-        self._stop_at = self._bench.work + self._inputs
+    def _grant(self, share: int = 3) -> None:
+        self._stop_at = self._bench.work + self._inputs // share
 
     def _may_go_on(self) -> bool:
         return self._bench.work < self._stop_at

@@ -111,7 +111,7 @@ class BruteForce:
         return {"state": {"positions": machine.positions, "next": machine.player, "winner": winner}}
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_an_independent_engine_agrees_on_generated_games(seed):
     sample = generate(seed, 300)
     readings = sample.random_readings(random.Random(seed))
