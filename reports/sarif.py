@@ -24,8 +24,11 @@ def sarif_json(findings: Sequence[Finding]) -> str:
         topics.setdefault(finding.topic.id, finding.topic)
     index = {topic: number for number, topic in enumerate(topics)}
     driver = {"name": "boardproof", "version": version("boardproof"), "rules": [*map(_rule, topics.values())]}
+    kinds = "+".join(sorted({topic.partition("/")[0] for topic in topics})) or "nothing"
     run = {
         "tool": {"driver": driver},
+        # GitHub refuses two runs of one tool in one upload, unless their categories differ.
+        "automationDetails": {"id": f"boardproof/{kinds}/"},
         "columnKind": "unicodeCodePoints",
         "results": [_result(f, index[f.topic.id]) for f in findings if f.standing in _LEVELS],
     }

@@ -88,7 +88,7 @@ def _longer(terrain: Terrain, beam: list[_Game], luck: Random, liked: set[Label]
 
     The first few get more options, since one lucky turn can decide.
     """
-    longer, more = [], inputs // 15
+    longer, more = list[_Game](), inputs // 15
     for rank, game in enumerate(beam):
         for option in options(game.run, luck, max(more // (rank + 1), _OPTIONS), liked):
             if inputs <= 0:
@@ -123,6 +123,8 @@ def _measures(terrain: Terrain, target: Run, luck: Random, turns_left: int) -> l
         terrain.counters(target, mover),
     )
 
+    goal = terrain.board.goal if terrain.board else None
+
     def unlike_mover(run: Run, seat: int, space: Label | None) -> float:
         has = terrain.holdings(run, seat)
         kinds_lacking = sum(max(due - count, 0) for due, count in zip(held, has, strict=True))
@@ -139,7 +141,7 @@ def _measures(terrain: Terrain, target: Run, luck: Random, turns_left: int) -> l
         return unlike_mover(run, run.player, None)
 
     def leader(run: Run) -> float:
-        return min(unlike_mover(run, seat, terrain.board and terrain.board.goal) for seat in seats)
+        return min(unlike_mover(run, seat, goal) for seat in seats)
 
     def every_piece(run: Run) -> float:
         pairs = zip(sorted(run.positions, key=_order), sorted(spaces, key=_order), strict=True)

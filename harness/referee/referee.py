@@ -77,14 +77,14 @@ class Referee:
         self.turns = 0
         self.heard: list[Heard] = []
         self.unread: dict[str, None] = {}  # keys of the engine's state that were not compared
-        self._excused = self._doubted = self._endless = allowed - allowed
+        self._excused = self._endless = allowed - allowed
         self._senses: list[_Sense] | None = None
         self._counts_its_cards: set[str] = set()
         self.worlds = self._playable(set_up(game, players, allowed))
 
     @property
     def allowed(self) -> Combinations:
-        return _union(self.worlds, self._excused | self._doubted | self._endless)
+        return _union(self.worlds, self._excused | self._endless)
 
     @property
     def ended(self) -> bool:
@@ -132,7 +132,7 @@ class Referee:
         if not legal:
             raise Mismatch
         if misled := [sense.world for sense in self._credible(ours or []) if value not in sense.options]:
-            self._doubted = _union(misled, self._doubted)
+            self._excused = _union(misled, self._excused)
         self._learn_how_it_walks([sense for sense, _ in legal])
         following: dict[Hashable, Iterable[World]] = {}
         for sense, option in legal:  # of two forced choices that fit, the earlier leaves more open
@@ -151,16 +151,15 @@ class Referee:
             raise Mismatch
         self.habits.learn(matching)
         self.worlds = joined(matching)
-        self._excused |= self._doubted - _union(matching, self._excused)
-        self._doubted = self._endless = self._endless - self._endless
+        self._endless -= self._endless
 
     def excuse(self, *, broke: bool) -> Combinations:
         """The readings under which the engine cannot be blamed for a breakdown, or for its last reply."""
-        excused, last = self._excused | self._doubted, self.heard[-1] if self.heard else None
+        last = self.heard[-1] if self.heard else None
         gave_up = broke or (isinstance(last, Mapping) and last.get("endless") is True)
         if gave_up or all(map(_is_endless, self.worlds)):
-            return _union(filter(_is_endless, self.worlds), excused | self._endless)
-        return excused
+            return _union(filter(_is_endless, self.worlds), self._excused | self._endless)
+        return self._excused
 
     def _playable(self, worlds: Iterable[World]) -> list[World]:
         playable, worlds = [], list(worlds)

@@ -66,6 +66,7 @@ def test_sarif_has_what_github_needs(written, folder):
     assert all(rules[result["ruleIndex"]]["id"] == result["ruleId"] for result in results)
     assert len({json.dumps(result["partialFingerprints"]) for result in results}) == len(results)
     topic, text = FAILING[command]
+    assert log["automationDetails"]["id"] == f"boardproof/{topic.partition('/')[0]}/"
     result = next(result for result in results if result["ruleId"] == topic)
     place = result["locations"][0]["physicalLocation"]
     assert result["level"] == "error"

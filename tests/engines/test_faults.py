@@ -38,7 +38,7 @@ def test_a_fault_is_caught(name):
 
 @pytest.mark.parametrize("name", SHORTEST)
 def test_a_failure_is_shrunk_to_the_shortest_legal_game(name):
-    trace = caught(name).trace
+    trace = caught(name, turns=1500).trace
     assert len(trace.turns) == SHORTEST[name]
     game = shipped_game(FAULTS[name].game)
     assert replay(game, trace.players, trace.rules, trace.inputs, len(trace.turns)) == trace

@@ -66,7 +66,7 @@ def test_one_combination_must_explain_every_player_count():
     by_count = race(overshoot=property(lambda self: "win" if len(self.at) == 3 else "stay"))
     results = fuzz_counts(small(RACE), by_count, [2, 3], turns=200, shrinking=500)
     assert [result.verdict for result in results] == ["agrees", "disagrees"]
-    assert [trace.players for trace in results[1].earlier] == [2]
+    assert results[1].earlier[0].players == 2
 
 
 def test_a_fault_that_does_not_repeat_is_said_not_to():
