@@ -1,7 +1,7 @@
 """All that is known so far about one game's questions, for one number of players."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from ..jobs import Settings
 from .pairs import Searched, search_pairs
 from .reads import pending_reads
 from .twins import ANY_LENGTH, Rival, Twins
+from .witness import Sighting, part
 
 _CELLS_FOR_A_STEP = 60  # what a step costs beyond the cells of its state
 
@@ -24,17 +25,6 @@ class Pair(NamedTuple):
     question: str
     one: str
     other: str
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """A game in which `reading` parts from the default, with the other questions as in `under`."""
-
-    reading: str
-    under: Readings
-    path: Path
-    method: str
-    shortest: bool = False
 
 
 class Inquiry:
@@ -49,7 +39,7 @@ class Inquiry:
         self.alike: dict[Pair, str] = {}  # under all readings of the others, as this method shows
         self.arises: dict[str, bool] = {}
         self.on_any_board: set[str] = set()
-        self.games_played, self.limit_met = 0, False
+        self.games_played = 0
 
     @cached_property
     def twins(self) -> Twins:
@@ -58,6 +48,11 @@ class Inquiry:
     @cached_property
     def pending(self) -> list[int]:
         return pending_reads(self.system)
+
+    @property
+    def limit_met(self) -> bool:
+        """Whether some game has met a limit of boardproof's own, which voids every proof."""
+        return self.twins.limit_met
 
     def steps_for(self, work: int) -> int:
         """Work is counted in cells, since each step copies and packs a whole state."""
@@ -111,6 +106,9 @@ class Inquiry:
         """A witness gives way to one that needs fewer readings, or the same ones and fewer turns."""
         for (question, reading), path in paths.items():
             pair = Pair(question, readings.get(question, self.readings[question][0]), reading)
+            # A search goes on past a turn in which only the rival met a limit.
+            if self.limit_met and not part(self.game, self.players, readings, Rival(question, reading), path):
+                continue
             if pair in self.alike:
                 raise InternalError(f"{method} contradicts {self.alike[pair]}, on {question}")
             self.parted.add(pair)
@@ -150,10 +148,9 @@ class Inquiry:
             give_up=lambda: self.settings.expired,
         )
         self.see_consulted(found.consulted)
-        self.limit_met |= found.limit_met
         self.see(readings, found.paths, "breadth-first search")
         for question, best in self.sightings.items():
             is_covered = found.turns_covered is None or best.path.turns <= found.turns_covered + 1
-            if best.under == readings and is_covered and not found.limit_met:
+            if best.under == readings and is_covered and not self.limit_met:
                 self.sightings[question] = replace(best, shortest=True)
         return found

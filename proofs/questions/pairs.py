@@ -34,7 +34,6 @@ class Searched:
     paths: Mapping[Rival, Path]
     turns_covered: int | None
     consulted: set[str]
-    limit_met: bool
     states: int
     steps: int
 
@@ -99,7 +98,7 @@ def search_pairs(
     is_complete = not going and not search.full and search.node == _NO_NODE
     consulted = twins.consulted(search.consulted) | twins.consulted(twins.other.counts)
     covered = None if is_complete else search.depth - 1
-    return Searched(paths, covered, consulted, twins.limit_met, search.known.count, search.steps)
+    return Searched(paths, covered, consulted, search.known.count, search.steps)
 
 
 def _prepare(twins: Twins, pending: list[int], rivals: list[Rival], most_steps: int) -> _Search:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from ...model.build import questions_used
 from ...model.game import Game, Readings
+from ..check.boards import still_assumed
 from ..jobs import Settings
 from ..results import QuestionResult, Weight, Witness
 from .exhaustive import Sweep
@@ -35,7 +36,7 @@ def _decide(inquiry: Inquiry) -> None:
     sweep.go_on(_UNIT, 20 * _UNIT)
     if sweep.turns_covered is not None and sweep.turns_covered >= _SLOW_GROWTH:
         sweep.go_on(10 * _UNIT, 20 * _UNIT)
-    if sweep.turns_covered is not None:
+    if sweep.turns_covered is not None or inquiry.limit_met:
         hunt.under_the_defaults()
     if inquiry.has_open_pairs:
         hunt.under_mixtures()
@@ -65,6 +66,7 @@ def _result(
         )
     else:
         status, method = "unknown", _how_far(inquiry)
+    rests_on = still_assumed(game) if question in inquiry.on_any_board else tuple(game.assumptions)
     return QuestionResult(
         id=question,
         players=inquiry.players,
@@ -74,17 +76,11 @@ def _result(
         method=method,
         arises=inquiry.arises.get(question),
         only_if=shown[1] if shown else {},
-        rests_on=_footing(inquiry, question) if status != "unknown" else (),
+        rests_on=rests_on if status != "unknown" else (),
         witness=shown[0] if shown else None,
         equivalent=inquiry.equivalent(question),
         weight=weight,
     )
-
-
-def _footing(inquiry: Inquiry, question: str) -> tuple[str, ...]:
-    """An any-board system frees where things lie, the faces and the mix of cards, and nothing else."""
-    freed = ("board", "spaces", "dice", "decks") if question in inquiry.on_any_board else ()
-    return tuple(path for path in inquiry.game.assumptions if path.partition(".")[0] not in freed)
 
 
 def _how_far(inquiry: Inquiry) -> str:

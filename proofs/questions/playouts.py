@@ -16,12 +16,13 @@ from ...model.native.run import NativeRun, copy, forget, take
 from .twins import ANY_LENGTH, Rival, Twins, code_of, have_parted, option_with, play_on
 
 _MOST_INPUTS, _MOST_INPUTS_A_TURN = 200_000, 1_000
+_LOST = ANY_LENGTH + 1  # the rival has met a limit in this game
 _STEPS_FOR_A_LIMIT = 50_000  # what a forced run that meets the limit may have cost
 
 
 @dataclass(frozen=True)
 class Played:
-    """`turns[game, rival]` is the turn in which it first parts, or ANY_LENGTH."""
+    """`turns[game, rival]` is the turn in which it first parts, or at least ANY_LENGTH."""
 
     turns: Ints
     consulted: set[str]
@@ -119,13 +120,16 @@ def _judge_turn(games: Playouts, turn: int, turns: Ints) -> bool:
     """Plays a turn and notes the rivals that part in it. False if the game is not worth going on with."""
     twins, run, first_input, wanted = games.twins, games.run, games.input_count, False
     status = _play_turn(games)
+    twins.limit_met |= status == LIMIT
     games.steps += 1 + games.input_count - first_input + _STEPS_FOR_A_LIMIT * (status == LIMIT)
     for rival in range(twins.rivals):
         if turns[rival] == ANY_LENGTH and turn < twins.rival_turns[rival]:
-            if run.counts[twins.rival_marks[rival]] and _parts(games, rival, first_input):
-                turns[rival] = turn
-            else:
-                wanted = True
+            if run.counts[twins.rival_marks[rival]]:
+                if _parts(games, rival, first_input):
+                    turns[rival] = turn
+                elif twins.other.status == LIMIT:
+                    turns[rival] = _LOST
+            wanted |= turns[rival] == ANY_LENGTH
     return wanted and status == BETWEEN and games.input_count < _MOST_INPUTS
 
 

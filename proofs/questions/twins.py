@@ -38,7 +38,7 @@ class Twins(Record):
     seen_count: int
     codes: Ints  # of all labels, sort after sort
     sorts: Ints  # by stop: where its codes begin, its first value, and how many it has
-    limit_met: bool
+    limit_met: bool  # in any game so far
     rivals: int
     rival_cells: Ints
     rival_values: Ints
@@ -65,7 +65,7 @@ class Twins(Record):
         """Puts `one` before the set-up. Each rival comes with the turns that a parting must beat."""
         machine, allowed = self.machine, self.machine.system.readings
         self.one.state[:] = machine.initial(readings)
-        self.rivals, self.limit_met = len(rivals), False
+        self.rivals = len(rivals)
         self.rival_cells = np.array([machine.cells(reading_variable(q))[0] for q, _ in rivals], np.int64)
         self.rival_values = np.array([allowed[q].index(reading) for q, reading in rivals], np.int64)
         self.rival_marks = np.array([self.mark_of(q) for q, _ in rivals], np.int64)

@@ -12,10 +12,20 @@ from ...model.interpret import Need, Run
 from ...model.native import Path
 from ...model.trace import replay, start
 from ..results import Witness
-from .inquiry import Sighting
-from .twins import is_seen
+from .twins import Rival, is_seen
 
 _ENDINGS_TRIED, _MOST_STATES_IN_A_TURN = 8, 300
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A game in which `reading` parts from the default, with the other questions as in `under`."""
+
+    reading: str
+    under: Readings
+    path: Path
+    method: str
+    shortest: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,17 +46,12 @@ class _Ending:
 def confirm(game: Game, players: int, question: str, sighting: Sighting) -> tuple[Witness, Readings]:
     """The witness, and the readings of the others that it cannot do without."""
     readings = game.questions[question].readings[0], sighting.reading
-
-    def part(under: Readings, path: Path) -> _Parting | None:
-        one, other = (start(game, players, {**under, question: reading}) for reading in readings)
-        return _part(one, other, path)
-
-    under = sighting.under
-    if not (parting := part(under, sighting.path)):
+    rival, under = Rival(question, sighting.reading), sighting.under
+    if not (parting := part(game, players, under, rival, sighting.path)):
         raise InternalError(f"a game found by {sighting.method} does not show that '{question}' matters")
     for other in under:
         fewer = {name: reading for name, reading in under.items() if name != other}
-        if simpler := part(fewer, parting.path):
+        if simpler := part(game, players, fewer, rival, parting.path):
             under, parting = fewer, simpler
 
     one, another = (
@@ -63,8 +68,10 @@ def confirm(game: Game, players: int, question: str, sighting: Sighting) -> tupl
     return witness, {name: under[name] for name in game.questions if name in under}
 
 
-def _part(one: Run, other: Run, path: Path) -> _Parting | None:
-    """Gives both runs the same inputs, up to the first pause at which players could tell them apart."""
+def part(game: Game, players: int, readings: Readings, rival: Rival, path: Path) -> _Parting | None:
+    """Plays under both readings, up to the first pause at which players could tell them apart."""
+    one = start(game, players, readings)
+    other = start(game, players, {**readings, rival.question: rival.reading})
     used, turns = 0, 0
     while "limit" not in (one.status, other.status):
         if _view(one) != _view(other):

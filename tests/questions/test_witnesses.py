@@ -9,8 +9,7 @@ from boardproof.model.errors import InternalError
 from boardproof.model.native import Path
 from boardproof.proofs.jobs import Settings
 from boardproof.proofs.questions import examine
-from boardproof.proofs.questions.inquiry import Sighting
-from boardproof.proofs.questions.witness import confirm
+from boardproof.proofs.questions.witness import Sighting, confirm
 from support.small_games import TOWN, small
 
 
@@ -99,6 +98,14 @@ def test_a_game_that_shows_nothing_is_never_passed_off_as_a_witness():
     assert confirm(game, 1, "overshoot", sighting)[0].readings == ("stay", "win")
     with pytest.raises(InternalError):
         confirm(game, 1, "overshoot", replace(sighting, path=Path((2, 2, 1), 3)))
+
+
+def test_a_game_that_met_our_own_limit_under_one_reading_is_no_witness():
+    """Under `b`, space 1 calls itself without end. Space 2 would part the readings, but only afterwards."""
+    one = """[spaces.one]\nat = [1]\ndo = 'if house == "b": go_to(1); skip(1)'\n"""
+    two = """[spaces.two]\nat = [2]\ndo = 'if house == "b": move(1)'\n"""
+    found = results(track(4, "faces = [1]", rest=one + two + HOUSE + '[rules]\nchain = "act"'))["house"]
+    assert (found.status, "limit" in found.method) == ("unknown", True)
 
 
 def test_after_the_timeout_nothing_is_claimed():

@@ -1,32 +1,20 @@
 """The HTML page in a real browser."""
 
-import os
-import shutil
-
 import pytest
 
 from boardproof.reports.pages import report_files
 from boardproof.reports.pictures import board_drawing
 from support import results
 from support.small_games import LADDERS, TALLY, TOWN, small
+from support.tools import need_module, need_program
 
 GAMES = {"track": LADDERS, "graph": TOWN.replace('"Town"', f'"{"Long" * 30}"'), "no-board": TALLY}
 
 
-def missing(what):
-    (pytest.fail if os.environ.get("BOARDPROOF_REQUIRE_ALL") else pytest.skip)(f"{what} is not installed")
-
-
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        missing("Playwright")
-    if not program:
-        missing("Chromium")
-    with sync_playwright() as playwright:
+    program = need_program("chromium", "chromium-browser", "google-chrome")
+    with need_module("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
 

@@ -16,7 +16,7 @@ from . import brute
 from .brute.explore import combinations as all_combinations
 from .generate import Sample, generate
 
-MOST_STATES = 400
+MOST_STATES, MOST_COMBINATIONS = 400, 30
 
 
 def with_a_rule_left_out(seed):
@@ -54,7 +54,7 @@ def solver_agreement(seed):
 
 def _judge(sample, result):
     try:
-        truth = brute.question(sample.book, sample.players, result.id)
+        truth = _first_parting(sample.book, sample.players, result.id)
         if result.status == "unknown":
             return f"unknown: {truth.status}"
         if result.status != truth.status:
@@ -79,14 +79,21 @@ def _judge_witness(sample, result, truth):
         return f"wrong: needs {result.only_if}, but {truth}"
     for group in result.equivalent:
         for pair in combinations(group, 2):
-            if _ever_part(book, players, result.id, pair):
+            if _first_parting(book, players, result.id, pair).status == "matters":
                 return f"wrong: {pair} are not equivalent"
     return "matters, shortest" if witness.shortest else "matters, not shown to be shortest"
 
 
-def _ever_part(book, players, question, pair):
+def _first_parting(book, players, question, pair=None):
+    """As `brute.question`, but it gives up: a few games would take it longer than all the rest."""
+
     def examine(fixed):
         return brute.answers._part(book, players, question, fixed, pair)
 
     others = set(book.unsettled) - {question}
-    return any(turns is not None for _, turns in all_combinations(book, others, examine))
+    for tried, (readings, turns) in enumerate(all_combinations(book, others, examine)):
+        if turns is not None:
+            return brute.Parting("matters", turns, readings)
+        if tried == MOST_COMBINATIONS:
+            raise brute.TooBig("too many combinations of readings")
+    return brute.Parting("harmless")
