@@ -6,8 +6,8 @@ compiler puts a `Branch` to a `Fault` before any step that could.
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -167,6 +167,19 @@ def terms_of(step: Step) -> tuple[Term, ...]:
     if isinstance(step, Pick):
         return (step.who, *(term for option in step.options for term in (option.value, option.weight)))
     return tuple(detail.value for detail in step.details) if isinstance(step, Event) else ()
+
+
+def with_terms(step: Step, change: Callable[[Term], Term]) -> Step:
+    if isinstance(step, Assign):
+        return Assign(Load(step.target.variable, tuple(map(change, step.target.index))), change(step.value), step.next)
+    if isinstance(step, Branch):
+        return replace(step, condition=change(step.condition))
+    if isinstance(step, Pick):
+        options = tuple(Option(change(option.value), change(option.weight)) for option in step.options)
+        return replace(step, who=change(step.who), options=options)
+    if isinstance(step, Event):
+        return replace(step, details=tuple(replace(d, value=change(d.value)) for d in step.details))
+    return step
 
 
 @dataclass(frozen=True)

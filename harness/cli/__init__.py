@@ -7,6 +7,7 @@ from .options import app
 # Each file registers its commands on import, and `--help` lists them in this order.
 _COMMAND_FILES: tuple[str, ...] = (
     "check",
+    "recheck",
     "questions",
     "odds",
     "report",

@@ -54,7 +54,7 @@ def check(
     from ...reports.documents import check_rows, document
     from ...reports.findings import claim_findings
     from ...reports.terminal.claims import check_lines
-    from .saving import claim_traces, require_folders, save_traces
+    from .saving import claim_traces, require_folders, save_certificates, save_traces
     from .session import choose_games, runner_for, settings_for
     from .work import Job, claims_of, idle_rules_of, is_small, run_plans
 
@@ -76,10 +76,7 @@ def check(
     if traces:
         save_traces(traces, [(game, claim_traces(claims)) for game, claims, _ in found])
     if certificates:
-        from ...proofs.solver.certify import write_certificates
-
-        for game, claims, _ in found:
-            write_certificates(certificates, game, claims)
+        save_certificates(certificates, [(each.game, r["check"]) for each, r in zip(chosen, results, strict=True)])
     if format is CiFormat.JSON:
         emit_json(document((game, check_rows(game, claims, idle, strict)) for game, claims, idle in found))
     elif format is CiFormat.TEXT:

@@ -1,13 +1,15 @@
-"""The files that `--traces` writes."""
+"""The files that `--traces` and `--certificates` write."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ...model.errors import BadInput, Problem
 from ...model.game import Game
+from ...model.load import shipped_names, shipped_path
 from ...model.trace import Trace
-from ...proofs.results import ClaimResult, QuestionResult
+from ...proofs.results import CheckResult, ClaimResult, QuestionResult
 from ...reports.text import counted, distinct_names, stems
 from ...reports.traces import trace_file
 from .output import warn, write_files
@@ -54,3 +56,22 @@ def save_traces(folder: Path, games: Sequence[tuple[Game, Iterable[Named]]]) -> 
         warn(
             f"Saved {counted(len(texts), 'trace')} in {folder}. To see one: boardproof play GAME --trace FILE"
         )
+
+
+def save_certificates(folder: Path, games: Sequence[tuple[Game, Sequence[CheckResult]]]) -> None:
+    """Each game gets a folder. Scripts of an earlier run go, as they would no longer be listed."""
+    from ...proofs.certificates import certificate_files
+
+    files: dict[Path, str] = {}
+    shipped = {str(shipped_path(name)): name for name in shipped_names()}
+    for stem, (game, results) in zip(stems(game.file for game, _ in games), games, strict=True):
+        location = shipped.get(game.file) or Path(os.path.relpath(game.file, folder / stem)).as_posix()
+        location = location if game.file in shipped or "/" in location else f"./{location}"
+        proofs = [proof for result in results for proof in result.certificates]
+        files |= {folder / stem / name: text for name, text in certificate_files(game, location, proofs).items()}
+    earlier = [path for place in {path.parent for path in files} for path in place.glob("[1-8]p.*.smt2")]
+    write_files(files)
+    for path in set(earlier) - files.keys():
+        path.unlink()
+    count = sum(len(result.certificates) for _, results in games for result in results)
+    warn(f"Saved {counted(count, 'proof')} in {folder}. To check them with cvc5: boardproof recheck {folder}")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import product
 
-from ...model.system import AT, SKIPS, TURN, System
+from ...model.system import AT, SKIPS, TURN, System, reading_variable
 from ...model.terms import FALSE, Const, Term, all_of, any_of, eq, negate
 from ..jobs import Settings
 from ..solver.lemmas import cells_of
@@ -34,11 +34,12 @@ class Cases:
     def __init__(self, prover: Prover, settings: Settings) -> None:
         self._system, self._prover, self._settings = prover.system, prover, settings
         stocks = (name for name in self._system.variables if name.startswith(_STOCKS))
+        self._readings = tuple(self._system.offsets[reading_variable(q)] for q in self._system.readings)
         self._stocks = frozenset(slot for name in stocks for slot in self._system.slots(name))
         self._made: dict[object, Turns] = {}
 
     def turn_ends(self) -> str | None:
-        for followed in dict.fromkeys([frozenset(), self._stocks]):
+        for followed in dict.fromkeys([frozenset(), self._stocks.union(self._readings)]):
             with suppress(OutOfReach):
                 if cases := cases_of_turns_that_end(self._turns(followed, miss_loop(self._system))):
                     return f"an analysis of {cases:,} cases, which cover any turn from any state"
@@ -46,11 +47,12 @@ class Cases:
 
     def can_finish(self) -> str | None:
         """Only for a system in which every turn can end, and play neither halts nor is stuck."""
-        for slots in _followed(self._system):
-            for argument in (self._with_the_real_deck, self._with_any_cards):
-                with suppress(OutOfReach, RecursionError):
-                    if method := argument(slots):
-                        return method
+        arguments = (self._with_the_real_deck, self._with_any_cards)
+        # At first a reading may differ each time that it is asked for, which makes for far fewer cases.
+        for slots, readings, argument in product(_followed(self._system), dict.fromkeys([(), self._readings]), arguments):
+            with suppress(OutOfReach, RecursionError):
+                if method := argument(slots, readings):
+                    return method
         return None
 
     @cached_property
@@ -59,12 +61,12 @@ class Cases:
         self._prover.strengthen(Effort.NUMERIC if counts_misses else Effort.STOCKS)
         return Facts(self._prover)
 
-    def _with_the_real_deck(self, slots: list[int]) -> str | None:
+    def _with_the_real_deck(self, slots: list[int], readings: Sequence[int]) -> str | None:
         if SKIPS in self._system.variables:
             if any(self._facts.domains[slot] >> _FEW_MISSES for slot in self._system.slots(SKIPS)):
                 return None
             slots = [*slots, self._system.offsets[SKIPS]]
-        turns, rows = self._turns(slots, None), self._rows(slots)
+        turns, rows = self._turns([*slots, *readings], None), self._rows(slots)
         if turns.follow(turns.turn_of(1)).kind not in ("ask", "draw"):
             return None
         positions = [(seat + 1, *row) for row in rows for seat in range(self._system.players)]
@@ -72,8 +74,8 @@ class Cases:
         is_proved = self._never_met(slots, [position[1:] for position in doubtful])
         return f"a strategy for the real deck, from each of one player's {len(rows):,} states" if is_proved else None
 
-    def _with_any_cards(self, slots: list[int]) -> str | None:
-        turns, rows = self._turns(slots, miss_loop(self._system)), self._rows(slots)
+    def _with_any_cards(self, slots: list[int], readings: Sequence[int]) -> str | None:
+        turns, rows = self._turns([*slots, *readings], miss_loop(self._system)), self._rows(slots)
         is_proved = self._never_met(slots, OnePlayer(turns, self._facts, slots, _MOST_VISITS).doubtful(rows))
         return f"a strategy and a rank, on one player's {len(rows):,} states" if is_proved else None
 
@@ -85,7 +87,7 @@ class Cases:
 
     def _turns(self, followed: Iterable[int], last_step: int | None) -> Turns:
         """Only the latest is kept, as each is large."""
-        if (key := (self._stocks.difference(followed), last_step)) not in self._made:
+        if (key := (self._stocks.union(self._readings).difference(followed), last_step)) not in self._made:
             self._made = {key: Turns(self._system, self._facts.domains, *key, _MOST_CASES, self._settings)}
         return self._made[key]
 

@@ -32,6 +32,7 @@ def any_board_size(game: Game) -> int | None:
 
 def other_board(game: Game, players: int, aim: Aim) -> OtherBoard | None:
     """A made-up board on which a turn is endless or play halts, if one of a few small ones is."""
+    game = game.settle(game.defaults)  # far less to compile
     for made_up, changes in _boards(game, game.board) if game.board and aim in _STATUSES else ():
         with suppress(BadInput):
             if path := _first_game(Run(build(made_up, players)), _STATUSES[aim]):

@@ -61,8 +61,10 @@ def _breaking(inquiry: Inquiry, readings: Readings, turns: int) -> list[Aim]:
 
 
 def _shorten(inquiry: Inquiry, readings: Readings, aims: Sequence[Aim]) -> None:
+    """Readings that break one claim may leave so few states that the search decides others too."""
     if aims:
-        survey_case(inquiry, inquiry.case(readings), aims, _STATES_TO_SHORTEN)
+        others = [aim for claim in inquiry.at_stake(readings) if claim.reaches for aim in claim.aims]
+        survey_case(inquiry, inquiry.case(readings), [*aims, *others], _STATES_TO_SHORTEN)
 
 
 def _look_for_a_trap(inquiry: Inquiry, case: Case, aims: Sequence[Aim], openings: Sequence[Path]) -> None:

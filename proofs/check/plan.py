@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # States for one search, and for those of all readings. The larger pair is for what nothing else decides.
 _FEW_STATES, _MANY_STATES = (60_000, 400_000), (6_000_000, 12_000_000)
-_TURNS, _TURNS_A_READING, _TIMES_HARDER = 100_000, 10_000, 20
+_STEPS, _STEPS_A_READING, _TIMES_HARDER = 40_000_000, 4_000_000, 20
 _FEW_BLOCKS, _MANY_BLOCKS = 14, 40
 _STATES_OF_A_LARGE_GAME = 10**9  # as the product of the variables' ranges
 
@@ -39,16 +39,17 @@ class _Plan:
                 if claim.reaches and claim.expect == "holds" and claim.aims[0].kind == "holds":
                     self._proving.find(claim.aims[0], _FEW_BLOCKS)
         if not search_all(inquiry, everything, *_FEW_STATES):
-            hunt(inquiry, default, everything, _TURNS)
+            hunt(inquiry, default, everything, self._turns(_STEPS))
+            expected = (c for c in inquiry.claims if c.expect == ("holds" if c.reaches else "fails"))
+            hunt(inquiry, default, inquiry.undecided((c.aims[0] for c in expected), default), 5 * self._turns(_STEPS))
         if self._at_stake():
-            hunt_breaches(inquiry, _TURNS_A_READING)
+            hunt_breaches(inquiry, self._turns(_STEPS_A_READING))
         self._prove()
         cover(inquiry)
         if self._is_undecided():
             self._try_harder()
         if inquiry.certify:
-            self._proving.under(default, [a for a in everything if a != NO_FINISH and inquiry.absence(a, default)])
-            self._proving.under_all_readings([aim for aim in inquiry.never if aim != NO_FINISH])
+            self._certify()
 
     @cached_property
     def _proving(self) -> "Proving":
@@ -90,11 +91,11 @@ class _Plan:
 
     def _try_harder(self) -> None:
         inquiry, default = self._inquiry, self._inquiry.default
-        hunt(inquiry, default, inquiry.undecided(self._aims, default), _TURNS * _TIMES_HARDER)
+        hunt(inquiry, default, inquiry.undecided(self._aims, default), self._turns(_STEPS) * _TIMES_HARDER)
         if aims := inquiry.undecided(self._aims, default):
-            hunt(inquiry, default, aims, _TURNS, greedy(inquiry.machine))
+            hunt(inquiry, default, aims, self._turns(_STEPS), greedy(inquiry.machine))
         if self._at_stake():
-            hunt_breaches(inquiry, _TURNS_A_READING * _TIMES_HARDER)
+            hunt_breaches(inquiry, self._turns(_STEPS_A_READING) * _TIMES_HARDER)
         if self._is_undecided() and inquiry.settings.exhaustive:
             search_all(inquiry, inquiry.undecided([*self._aims, *inquiry.side_aims], default), *_MANY_STATES)
         for aim in inquiry.undecided(self._aims, default):
@@ -102,6 +103,19 @@ class _Plan:
         for case, aims in inquiry.unmet:
             self._proving.under(case, inquiry.undecided(aims, case))
         cover(inquiry)
+
+    def _certify(self) -> None:
+        """What a search has ruled out, the solver is asked to rule out too."""
+        inquiry = self._inquiry
+        for aim, absence in list(inquiry.never.items()):
+            if aim != NO_FINISH and not absence.proof and absence.method.startswith("exhaustive"):
+                self._proving.under_all_readings([aim])
+        searched = (aim for aim, absence in inquiry.default.absent.items() if not absence.proof)
+        self._proving.under(inquiry.default, [aim for aim in searched if aim != NO_FINISH])
+
+    def _turns(self, steps: int) -> int:
+        """For a sample. The larger the system, the more a turn costs."""
+        return steps // (250 + len(self._inquiry.system.steps))
 
     def _at_stake(self) -> list[Aim]:
         """The aims that other readings might let a game meet, against a claim that nothing has broken yet."""

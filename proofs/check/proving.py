@@ -29,8 +29,9 @@ class Attempts:
             if aim == NO_FINISH:
                 self._tried[aim] = self._can_finish()
             elif aim == ENDLESS_TURN and self._subject.all_readings and not self._subject.any_board:
-                # Unrolling with the readings left free is slow, and the cases are needed for `can_finish`.
-                self._tried[aim] = self._proved(aim, Effort.STOCKS) or self._by_cases() or self._proved(aim, most)
+                # Unrolling with the readings left free is slow, and pieces that bump need it.
+                ranked = None if "recency" in self.prover.system.variables else self._proved(aim, Effort.STOCKS)
+                self._tried[aim] = ranked or self._by_cases() or self._proved(aim, most)
             else:
                 can_play = aim == ENDLESS_TURN and not self._subject.any_board
                 self._tried[aim] = self._proved(aim, most) or (self._by_cases() if can_play else None)
@@ -83,7 +84,7 @@ class Proving:
                     failures[aim.kind] += 1
 
     def on_any_board(self, aim: Aim, all_readings: bool) -> Absence | None:
-        """No game can be played there to weed out false lemmas, so few are guessed."""
+        """Many claims are false there, so few lemmas are tried."""
         subject = Subject(self._inquiry.players, all_readings=all_readings, any_board=True)
         is_own = aim.kind == "fails" and aim.about in self._inquiry.game.claims and not aim.excuse
         most = Effort.STOCKS if aim == ENDLESS_TURN else Effort.CLAIMED if is_own else Effort.BASIC

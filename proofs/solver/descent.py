@@ -17,6 +17,11 @@ from .targets import Ends
 from .unroll import Front, advance
 
 Edge = tuple[int, int]
+_MOST_FORMULAS = 30_000
+
+
+class TooLong(ValueError):
+    """The unrolled blocks are more than a solver could take."""
 
 
 @dataclass(frozen=True)
@@ -73,10 +78,8 @@ class Loop:
         says = f"from step {edge[0]} to step {edge[1]}, the rank {'falls' if falls else 'does not rise'}"
         return obligation(says, facts, point.reached, broken)
 
-    def changes(self, terms: Sequence[Term], edge: Edge) -> list[Formula]:
-        """Satisfiable if a term can fall on this edge: that is when a rank is of use."""
-        facts, point, _, drops = self._along(edge, terms)
-        return list(obligation("", facts, point.reached, drops).formulas)
+    def rises(self, terms: Sequence[Term], edge: Edge) -> Formula:
+        return self._compare(edge, terms)[0]
 
     def leaves_after_rising(self, terms: Sequence[Term], edge: Edge, blocks: int) -> Obligation:
         facts, point, rises, _ = self._along(edge, terms)
@@ -99,19 +102,26 @@ class Loop:
         return advance(self.encoding, front, stays, None if self.hostile else plan)[0]
 
     def _stays(self, front: Front, blocks: int, plan: Plan) -> Formula:
+        size = len(self.encoding.formulas)
         for _ in range(blocks):
+            if len(self.encoding.formulas) - size > _MOST_FORMULAS:
+                raise TooLong
             front = self.go_round(front, plan)
         return self.encoding.formulas.any_of(point.reached for point in front.values())
 
     def _along(self, edge: Edge, terms: Sequence[Term]) -> tuple[list[Formula], Point, Formula, Formula]:
         """What is known before the edge, the state after it, and whether some term rises, or falls."""
-        encoding, formulas, block = self.encoding, self.encoding.formulas, self.encoding.block(edge[0])
+        block = self.encoding.block(edge[0])
         point = block.arrivals[edge[1]]
-        taken = formulas.all_of((point.reached, self._is_steady(block.before, point.cells)))
-        pairs = [(encoding.lemma(term, block.before), encoding.lemma(term, point.cells)) for term in terms]
+        taken = self.encoding.formulas.all_of((point.reached, self._is_steady(block.before, point.cells)))
+        facts = assumed(self.encoding, self.layers, edge[0], block.before)
+        return facts, Point(taken, point.cells), *self._compare(edge, terms)
+
+    def _compare(self, edge: Edge, terms: Sequence[Term]) -> tuple[Formula, Formula]:
+        formulas, value, block = self.encoding.formulas, self.encoding.lemma, self.encoding.block(edge[0])
+        pairs = [(value(term, block.before), value(term, block.arrivals[edge[1]].cells)) for term in terms]
         rises = formulas.any_of(formulas.lt(before, after) for before, after in pairs)
-        drops = formulas.any_of(formulas.lt(after, before) for before, after in pairs)
-        return assumed(encoding, self.layers, edge[0], block.before), Point(taken, point.cells), rises, drops
+        return rises, formulas.any_of(formulas.lt(after, before) for before, after in pairs)
 
     def _is_steady(self, before: Cells, after: Cells) -> Formula:
         formulas, value = self.encoding.formulas, self.encoding.lemma

@@ -80,6 +80,10 @@ class Formulas:
             return MEANING[operator](*parts)
         if operator == "add":
             return self._sum(parts)
+        if operator == "min" and len(parts) == 2 and isinstance(counted := parts[0], Node):
+            base, change = self._as_change(counted)
+            if change == 1 and range_of(base)[1] == parts[1]:  # a count that sticks at its top is still a change
+                return self.narrow(self.ite(self.eq(base, parts[1]), base, counted), *range_of(base))
         if operator in ("min", "max"):
             result = parts[0]
             for part in parts[1:]:
@@ -105,6 +109,8 @@ class Formulas:
             return a if b else self.negate(a)
         if a.operator == "add" and len(a.arguments) == 2 and isinstance(offset := a.arguments[1], int):
             return self.eq(a.arguments[0], b - offset)
+        if a.operator == "add" and b == a.low:
+            return self.all_of(self.eq(part, range_of(part)[0]) for part in a.arguments)
         if not a.has_constant_leaves:
             return self._node("eq", (a, b))
         if (key := ("eq", (a, b))) not in self._nodes:
@@ -173,10 +179,11 @@ class Formulas:
         if any(change != 0 for part, change in zip(parts, changes, strict=True) if isinstance(part, Node)):
             total = self._plain_sum([self._sum(bases), self._plain_sum(changes)])
             return self.narrow(total, *result_of("add", [range_of(part) for part in parts]))
-        if all(node.operator == "ite" and node.arguments[0] is nodes[0].arguments[0] for node in nodes):
-            if (key := ("add", *parts)) not in self._nodes:
-                yes, no = ([p if isinstance(p, int) else p.arguments[side] for p in parts] for side in (1, 2))
-                self._nodes[key] = self.ite(nodes[0].arguments[0], self._sum(yes), self._sum(no))
+        picked = [node for node in nodes if node.operator == "ite"]
+        if len(picked) > 1 and all(node.arguments[0] is picked[0].arguments[0] for node in picked):
+            if (key := ("row", *parts)) not in self._nodes:
+                yes, no = ([p.arguments[side] if isinstance(p, Node) and p in picked else p for p in parts] for side in (1, 2))
+                self._nodes[key] = self.ite(picked[0].arguments[0], self._sum(yes), self._sum(no))
             return self._nodes[key]
         return self._plain_sum(parts)
 

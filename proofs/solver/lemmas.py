@@ -54,20 +54,24 @@ class Guesser:
         self._system, self._samples = encoding.system, samples
         self._cuts = [*encoding.cuts[1:], encoding.system.end]
         self._reads: dict[Term, set[str]] = {}
+        lasting = {name for name, variable in self._system.variables.items() if variable.role == "state"}
+        self._stock_hints = [hint for hint in self._system.hints if variables_in(hint) & lasting - {AT, SKIPS, TURN, "start"}]
 
-    def stocks(self) -> Guesses:
-        """What nearly every proof needs: the hints about items and cards, and that seats are seats."""
+    def bookkeeping(self) -> Guesses:
+        """That seats are seats, that nobody has won, and that no card is in play."""
         variables = self._system.variables
-        stocks = {name for name, v in variables.items() if v.role == "state" and name not in (AT, SKIPS, TURN)}
-        hints = [hint for hint in self._system.hints if variables_in(hint) & stocks]
-        carried = [v for v in map(variables.__getitem__, sorted(variables_in(*hints))) if v.role == "scratch"]
+        carried = [v for v in map(variables.__getitem__, sorted(variables_in(*self._stock_hints))) if v.role == "scratch"]
         nothing = [le(cell, FALSE) for variable in (*carried, variables[WON]) for cell in cells_of(variable)]
         seats = [
             le(TRUE, Load(variable.name))
             for variable in variables.values()
             if variable.role != "reading" and not variable.shape and variable.high == self._system.players
         ]
-        return self._unrefuted({cut: [*hints, *nothing, *seats] for cut in self._cuts})
+        return self._unrefuted({cut: [*nothing, *seats] for cut in self._cuts})
+
+    def stocks(self) -> Guesses:
+        """The hints about items, cards and counters, which nearly every proof needs."""
+        return self._unrefuted(dict.fromkeys(self._cuts, self._stock_hints))
 
     def basic(self) -> Guesses:
         """The hints, and the bounds of flags and seats. That a cut is never reached is a guess too."""

@@ -19,18 +19,19 @@ from .samples import Samples
 from .session import Session
 from .targets import Always, Ends, Never, Target
 
-_BUDGET_A_TARGET = 80_000_000
+_BUDGET_A_TARGET = 40_000_000
 
 
 class Effort(IntEnum):
     """The rounds of lemmas, in the order in which they are tried. `Guesser` says what each holds."""
 
     NONE = 0
-    STOCKS = 1
-    CLAIMED = 2
-    BASIC = 3
-    GUARDED = 4  # from here on, the blocks are coarse
-    NUMERIC = 5
+    BOOKKEEPING = 1
+    STOCKS = 2
+    CLAIMED = 3
+    BASIC = 4
+    GUARDED = 5  # from here on, the blocks are coarse
+    NUMERIC = 6
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Prover:
         self.system, self.encoding = self.encodings.system, self.encodings.coarse
         self.layers: list[Layer] = []
         self._tried: set[tuple[Effort, tuple[Term, ...]]] = set()
+        self._unranked: set[tuple[Ends, int, bool]] = set()
         self._far_limits: frozenset[int] | None = None  # None until no limit is proved to be met
 
     def lemmas(self, cut: int) -> list[Term]:
@@ -70,8 +72,8 @@ class Prover:
 
     def _rounds(self, claimed: tuple[Term, ...], most: Effort) -> Iterator[Effort]:
         yield Effort.NONE
-        for effort in map(Effort, range(Effort.STOCKS, most + 1)):
-            terms = () if effort == Effort.STOCKS else claimed
+        for effort in map(Effort, range(Effort.BOOKKEEPING, most + 1)):
+            terms = () if effort <= Effort.STOCKS else claimed
             if effort == Effort.CLAIMED and not claimed:
                 continue
             if (effort, terms) not in self._tried:
@@ -87,8 +89,8 @@ class Prover:
 
     def _guesses(self, encoding: Encoding, effort: Effort, claimed: tuple[Term, ...]) -> Guesses:
         guesser = Guesser(encoding, self._samples)
-        if effort == Effort.STOCKS:
-            return guesser.stocks()
+        if effort <= Effort.STOCKS:
+            return guesser.stocks() if effort == Effort.STOCKS else guesser.bookkeeping()
         parts = [self._not_implied(encoding, guesser.claimed(claimed))]
         parts += [guesser.basic()] if effort >= Effort.BASIC else []
         parts += [guesser.guarded(claimed)] if effort >= Effort.GUARDED else []
@@ -118,8 +120,11 @@ class Prover:
             return None if more is None else Argument(layers, far | more)
         if effort not in (Effort.STOCKS, Effort.BASIC, Effort.NUMERIC):
             return None
+        if (key := (target, len(layers), effort == Effort.STOCKS)) in self._unranked:
+            return None
         blocks = 0 if self.system.is_any_board else FEW_BLOCKS if effort == Effort.STOCKS else MANY_BLOCKS
         reasons = find_reasons(Loops(self.encoding, layers, target), self.session, blocks)
+        self._unranked |= {key} if reasons is None else set()
         return None if reasons is None else Argument(layers, far, reasons)
 
     def _avoided(self, target: Never, effort: Effort) -> frozenset[int] | None:
@@ -128,7 +133,7 @@ class Prover:
         everywhere, far = range(len(self.system.steps)), set[int]()
         for cut in fine.cuts:
             if not self._holds([for_never(fine, self.layers, target, everywhere, cut)]):
-                if effort == Effort.NONE:
+                if effort < Effort.STOCKS:
                     return None
                 far |= hits(fine, fine.block(cut), target, everywhere).keys()
         obligations = (for_never(coarse, self.layers, target, far, cut) for cut in coarse.cuts if far)

@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator, Sequence
 
 from ...model.system import AT, Pick
-from ...model.terms import FALSE, Term, add, sub
-from .descent import Loop, Loops, Rank, Reason, WayOut
+from ...model.terms import FALSE, Load, Term, add, sub
+from .descent import Loop, Loops, Rank, Reason, TooLong, WayOut
 from .encode import Cells, Plan, Point
 from .formula import Formula
 from .lemmas import cells_of
@@ -20,7 +20,9 @@ def find_reasons(loops: Loops, session: Session, most_blocks: int) -> tuple[Reas
     """`most_blocks` bounds the unrolling. It must be 0 for an any-board system, which cannot be played."""
     found = []
     while loop := loops.first():
-        if not (reason := next(filter(None, _attempts(loop, session, most_blocks)), None)):
+        try:
+            reason = next(filter(None, _attempts(loop, session, most_blocks)))
+        except (StopIteration, TooLong):
             return None
         found.append(reason)
         loops.apply(loop, reason)
@@ -28,38 +30,59 @@ def find_reasons(loops: Loops, session: Session, most_blocks: int) -> tuple[Reas
 
 
 def _attempts(loop: Loop, session: Session, most_blocks: int) -> Iterator[Reason | None]:
-    measures = [terms for terms in _measures(loop) if not set(terms) <= set(loop.steady)]
-    for terms in ((), *measures):  # on an edge that is never taken, anything is sure to fall
-        yield _rank(loop, terms, session)
-    cuts = sorted(loop.cuts, key=lambda cut: len(loop.encoding.system.live[cut]))
-    yield from (_way_out(loop, cut, min(most_blocks, FEW_BLOCKS), session) for cut in cuts)
+    arrays = _changing(loop)
+    live = loop.encoding.system.live
+    counts = [a for a in arrays if not a[0].index and all(a[0].variable in live[cut] for cut in loop.cuts)]
+    cards = [array for array in arrays if array[0].variable.startswith(("pile.", "discards."))]
+    yield _rank(loop, [tuple(array) for array in counts + cards], session)
+    cuts = sorted(loop.cuts, key=lambda cut: len(live[cut]))
+    if len(cuts) == 1 or most_blocks > FEW_BLOCKS:
+        yield from (_way_out(loop, cut, min(most_blocks, FEW_BLOCKS), session) for cut in cuts)
+    yield _rank(loop, [tuple(array) for array in arrays if array not in counts + cards], session)
+    yield _rank(loop, [(add(*array),) for array in arrays if len(array) > 1 and array[0].variable != AT], session)
     if most_blocks > FEW_BLOCKS:
         # Pieces that jostle on a track go back, but for the odd ladder.
         at = loop.encoding.system.variables.get(AT)
-        if at and at.size > 1 and isinstance(at.sort.labels[0], int) and tuple(cells_of(at)) in measures:
-            yield _rank_but_for_rises(loop, tuple(cells_of(at)), session)
+        if at and at.size > 1 and isinstance(at.sort.labels[0], int) and cells_of(at)[0] not in loop.steady:
+            yield _rank_but_for_rises(loop, tuple(cells_of(at)), session) if cells_of(at) in arrays else None
         yield from (_way_out(loop, cut, most_blocks, session) for cut in cuts)
 
 
-def _measures(loop: Loop) -> Iterator[tuple[Term, ...]]:
-    """Each variable that the loop carries round and changes, cell by cell or as a sum; down and up."""
+def _changing(loop: Loop) -> list[list[Load]]:
+    """The cells of each variable that the loop may change, as it carries it from one cut to the next."""
     encoding, changed = loop.encoding, set[str]()
     for cut, to in loop.edges:
         block = encoding.block(cut)
         changed |= {n for n, cells in block.arrivals[to].cells.items() if block.before.get(n, cells) != cells}
-    variables = [variable for name, variable in encoding.system.variables.items() if name in changed]
-    arrays = [cells_of(v) for v in sorted(variables, key=lambda v: (v.size, v.low - v.high))]
-    downward = [*map(tuple, arrays), *((add(*a),) for a in arrays if len(a) > 1 and a[0].variable != AT)]
-    yield from downward
-    yield from (tuple(sub(FALSE, term) for term in terms) for terms in downward)
+    return [cells_of(variable) for name, variable in encoding.system.variables.items() if name in changed]
 
 
-def _rank(loop: Loop, terms: tuple[Term, ...], session: Session) -> Rank | None:
-    if not all(session.refutes(loop.ranked(terms, edge, falls=False).formulas) for edge in loop.edges):
-        return None
+def _rank(loop: Loop, measures: list[tuple[Term, ...]], session: Session) -> Rank | None:
+    """Of all those measures that never rise, or never fall. Each step that the solver finds weeds out many."""
+    measures = [m for m in measures if m[0] not in loop.steady and sub(FALSE, m[0]) not in loop.steady]
+    measures += [_turned(measure) for measure in measures]
+    for edge in loop.edges:
+        while True:
+            rises = [loop.rises(measure, edge) for measure in measures]
+            answer = session.check(loop.ranked(_joined(measures), edge, falls=False).formulas, rises)
+            if answer == "unsat":
+                break
+            if answer == "unknown":
+                return None
+            measures = [m for m, has_risen in zip(measures, session.values(rises), strict=True) if not has_risen]
+    # A measure that neither rises nor falls says nothing. On an edge that is never taken, anything falls.
+    constant = {term for m in measures if (turned := _turned(m)) in measures for term in (m[0], turned[0])}
+    terms = _joined([measure for measure in measures if measure[0] not in constant])
     falling = tuple(edge for edge in loop.edges if session.refutes(loop.ranked(terms, edge, True).formulas))
-    is_of_use = falling or not all(session.refutes(loop.changes(terms, edge)) for edge in loop.edges)
-    return Rank(terms, falling) if is_of_use else None
+    return Rank(terms, falling) if terms or falling else None
+
+
+def _turned(measure: tuple[Term, ...]) -> tuple[Term, ...]:
+    return tuple(sub(FALSE, term) for term in measure)
+
+
+def _joined(measures: Sequence[tuple[Term, ...]]) -> tuple[Term, ...]:
+    return tuple(term for measure in measures for term in measure)
 
 
 def _rank_but_for_rises(loop: Loop, terms: tuple[Term, ...], session: Session) -> Rank | None:

@@ -2,17 +2,19 @@
 
 import random
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...model.interpret import Run
-from ...model.system import System
-from ...model.terms import Const, Free, Lookup, Op, Operator, Term
+from ...model.system import System, Variable, with_terms
+from ...model.terms import Const, Free, Load, Lookup, Op, Operator, Term, add, apply, rebuild
 
 Column = NDArray[np.int64]
 _TURNS, _TURNS_A_GAME, _GAMES, _INPUTS_A_TURN, _STATES_A_STEP = 500, 120, 40, 200, 100
+_NOISE, _VALUES_OF_A_FREE_TERM = "noise", 9
 
 
 class Samples:
@@ -21,10 +23,10 @@ class Samples:
     def __init__(self, system: System, steps: Iterable[int]) -> None:
         self._system = system
         seen: dict[int, list[list[int]]] = {step: [] for step in steps}
-        if not system.is_any_board:
-            _play(system, seen)
-        rows = [row for of_one_step in seen.values() for row in of_one_step]
-        self._rows = np.asfortranarray(np.array(rows, np.int64).reshape(len(rows), len(system.initial())))
+        _play(_on_small_boards(system) if system.is_any_board else system, seen)
+        width = len(system.initial())
+        rows = [row[:width] for of_one_step in seen.values() for row in of_one_step]
+        self._rows = np.asfortranarray(np.array(rows, np.int64).reshape(len(rows), width))
         self._steps = np.repeat(list(seen), [len(of_one_step) for of_one_step in seen.values()])
         for name, variable in system.variables.items():
             if variable.role == "scratch":
@@ -69,10 +71,27 @@ def _apply(operator: Operator, parts: list[Column]) -> NDArray[np.generic]:
     return reduce({**functions, **extremes}[operator], parts)
 
 
+def _on_small_boards(system: System) -> System:
+    """Each free value comes from one more slot, of noise. It is kept near 0, so that pieces meet."""
+
+    def noisy(term: Term) -> Term:
+        if not isinstance(term, Free):
+            return rebuild(term, noisy)
+        low = max(term.low, min(-2, term.high))
+        digits = apply("div", Load(_NOISE), Const(1 + 10 ** (term.serial % 7)))
+        return add(Const(low), apply("mod", digits, Const(min(term.high - low + 1, _VALUES_OF_A_FREE_TERM))))
+
+    noise = Variable(_NOISE, "state", 0, 2**30, (0,))
+    steps = tuple(with_terms(step, noisy) for step in system.steps)
+    return replace(system, steps=steps, variables={**system.variables, _NOISE: noise})
+
+
 def _play(system: System, seen: dict[int, list[list[int]]]) -> None:
     visits = dict.fromkeys(seen, 0)
 
     def watch(step: int, values: list[int]) -> None:
+        if _NOISE in system.variables:
+            values[-1] = luck.getrandbits(30)
         if step in seen:
             visits[step] += 1
             if visits[step] <= _STATES_A_STEP:

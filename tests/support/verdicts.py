@@ -1,5 +1,7 @@
 """Holds the verdicts of `check` against brute force."""
 
+from functools import cache
+
 from boardproof.model.errors import InternalError
 from boardproof.model.load import parse_game
 from boardproof.proofs.check import check_jobs
@@ -7,6 +9,7 @@ from boardproof.proofs.jobs import Settings
 
 from . import brute
 from .generate import MOST_STATES, generate
+from .toml_text import toml_text
 
 
 def checked(game, players, *claims, certify=False, **settings):
@@ -19,29 +22,44 @@ def rows(game, players, *claims, **settings):
 
 
 def compare(seed, exhaustive, most=MOST_STATES):
-    """Yields, for each verdict on a generated game: right, wrong, unknown or not compared; and which it is."""
+    """Yields how each verdict on a generated game stands (right, wrong, unknown or not compared), and which it is.
+
+    Without exhaustive search, one game in three has its die assumed, so that proofs on any board are tried too.
+    """
     sample = generate(seed, most)
+    text = sample.text
+    if not exhaustive and seed % 3 == 0:
+        dice = {name: {**die, "assumed": "a guess"} for name, die in sample.data["dice"].items()}
+        text = toml_text({**sample.data, "dice": dice})
     try:
-        found = rows(parse_game(sample.text), sample.players, exhaustive=exhaustive)
+        found = rows(parse_game(text), sample.players, exhaustive=exhaustive)
     except InternalError as error:
         yield "wrong", str(error)
         return
-    for column, judge in (("verdict", brute.verdicts), ("all_readings", brute.all_readings)):
-        try:
-            truth = judge(sample.book, sample.players)
-        except brute.TooBig:
-            yield from (("not compared", f"{column} of {claim}") for claim in found)
-            continue
+    for column, truth in zip(("verdict", "all_readings"), _truths(seed, most), strict=True):
         for claim, row in found.items():
             verdict = getattr(row, column)
-            standing = (
-                "right" if verdict == truth.get(claim) else "unknown" if verdict == "unknown" else "wrong"
-            )
-            yield standing, f"{column} of {claim} is {verdict}"
+            yield _standing(verdict, truth, claim), f"{column} of {claim} is {verdict}"
     for row in found.values():
-        for breach in row.breaches:
-            try:
-                if brute.verdicts(sample.book, sample.players, breach.readings).get(row.id) != "refuted":
-                    yield "wrong", f"{row.id} does not fail under {breach.readings}"
-            except brute.TooBig:
-                pass
+        for breach in (breach for breach in row.breaches if breach.readings):
+            truth = _unless_too_big(brute.verdicts, sample, breach.readings)
+            if truth and truth.get(row.id) != "refuted":
+                yield "wrong", f"{row.id} does not fail under {breach.readings}"
+
+
+def _standing(verdict, truth, claim):
+    if truth is None:
+        return "not compared"
+    return "right" if verdict == truth.get(claim) else "unknown" if verdict == "unknown" else "wrong"
+
+
+@cache
+def _truths(seed, most):
+    return [_unless_too_big(judge, generate(seed, most)) for judge in (brute.verdicts, brute.all_readings)]
+
+
+def _unless_too_big(judge, sample, *readings):
+    try:
+        return judge(sample.book, sample.players, *readings)
+    except brute.TooBig:
+        return None

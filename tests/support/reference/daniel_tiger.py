@@ -27,6 +27,8 @@ class DanielTiger(Engine):
         crowded = self.at[seat] != self.start and any(self.at[o] == self.at[seat] for o in self.others(seat))
         if crowded and self.readings["occupied"] == "return":
             self.at[seat] = began
+        elif crowded and self.readings["occupied"] == "swap":
+            self.at[min(o for o in self.others(seat) if self.at[o] == self.at[seat])] = began
 
     def must_stop(self, seat):
         if self.at[seat] == self.finish:

@@ -1,0 +1,83 @@
+"""A game's `index.json`, and the SMT-LIB scripts that follow from it and the game file."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ...model.game import Game
+from ..check.claims import claim_ids, claims_of
+from ..check.subjects import Subject, target_against
+from ..search.aims import Aim
+from ..solver.argument import Encodings
+from ..solver.obligations import Obligation
+from ..solver.smtlib import script
+from .notation import Reader, whole
+
+FORMAT, INDEX = 1, "index.json"
+
+
+@dataclass(frozen=True)
+class Script:
+    """`claim` is None for a layer of an invariant. `needs` names the layers' scripts that this one assumes."""
+
+    name: str
+    subject: Subject
+    claim: str | None
+    needs: tuple[str, ...]
+    obligations: Callable[[], Iterable[Obligation]]
+
+    def parts(self) -> list[str]:
+        """One for each obligation. Those that the encoding has already made false need no solver."""
+        return [script(each.says, each.formulas) for each in self.obligations() if not each.is_trivial]
+
+
+def joined(parts: Iterable[str]) -> str:
+    return "(reset)\n".join(parts) or script("the encoding leaves nothing to prove", [0])
+
+
+def digest_of(game: Game) -> str:
+    return hashlib.sha256(game.text.encode("utf-8", "backslashreplace")).hexdigest()
+
+
+def scripts(game: Game, builds: Iterable[Mapping[str, Any]]) -> Iterator[Script]:
+    """Raises ValueError, TypeError or LookupError if the index is malformed."""
+    for data in builds:
+        readings = tuple((str(question), str(reading)) for question, reading in data["readings"].items())
+        subject = Subject(whole(data["players"]), readings, data["all_readings"] is True, data["any_board"] is True)
+        if subject.players not in game.players:
+            raise ValueError(f"the game is not for {subject.players} players")
+        encodings = Encodings(subject.system(game))
+        reader, stem = Reader(encodings.system), f"{subject.players}p{'.any-board' * subject.any_board}"
+        stem += ".all-readings" if subject.all_readings else f".case-{_short_hash(repr(readings))}" if readings else ""
+        layers = [reader.layer(layer) for layer in data["layers"]]
+        names = tuple(f"{stem}.invariant-{count}.smt2" for count in range(1, len(layers) + 1))
+        for count, name in enumerate(names):
+            yield Script(name, subject, None, names[:count], partial(encodings.for_layer, layers[: count + 1]))
+        for number, proof in enumerate(data["proofs"], 1):
+            argument, claim = reader.argument(proof, layers), str(proof["claim"])
+            target = target_against(_aim(game, subject, claim, proof["aim"]), encodings.system)
+            name = f"{stem}.{number}-{re.sub(r'[^A-Za-z0-9_]+', '_', claim or 'idle_rule')[:80]}.smt2"
+            obligations = partial(encodings.for_target, argument, target)
+            yield Script(name, subject, claim, names[: len(argument.layers)], obligations)
+
+
+def aim_json(aim: Aim) -> list[object]:
+    return [aim.kind, aim.about, aim.excuse is not None]
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:8]
+
+
+def _aim(game: Game, subject: Subject, claim: str, data: object) -> Aim:
+    """The claim's own aim of that description, as it is made by default or when it is named."""
+    aims = [Aim("rule", rule) for rule in subject.system(game).rules if not claim]
+    for named in (True, False):
+        if claim in claim_ids(game, named):
+            aims += claims_of(game, subject.players, [claim], named)[0].aims
+    if not (found := [aim for aim in aims if aim_json(aim) == data]):
+        raise ValueError(f"it is no proof of '{claim}'")
+    return found[0]

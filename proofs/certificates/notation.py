@@ -1,0 +1,106 @@
+"""Terms and arguments as JSON. What is read is checked, since a certificate is not to be trusted."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...model.optimise.intervals import Bounds
+from ...model.system import System
+from ...model.terms import MEANING, Const, Load, Lookup, Op, Operator, Term
+from ..solver.argument import Argument
+from ..solver.descent import Rank, Reason, WayOut
+from ..solver.obligations import Layer
+
+_ARITIES = {"not": (1, 1), "ite": (3, 3), **dict.fromkeys(("sub", "div", "mod", "eq", "lt"), (2, 2))}
+_MOST_BLOCKS = 64
+
+
+def term_json(term: Term) -> object:
+    """A number; or a list of an operator, `variable` or `table`, and what that takes."""
+    if isinstance(term, Const):
+        return term.value
+    if isinstance(term, Load):
+        return ["variable", term.variable, *map(term_json, term.index)]
+    if isinstance(term, Lookup):
+        return ["table", term.table, term_json(term.index)]
+    assert isinstance(term, Op)
+    return [term.operator, *map(term_json, term.arguments)]
+
+
+def layer_json(layer: Layer) -> dict[str, object]:
+    cuts: dict[Term, list[int]] = {}
+    for cut, lemmas in layer.lemmas.items():
+        for lemma in lemmas:
+            cuts.setdefault(lemma, []).append(cut)
+    return {"fine": layer.fine, "lemmas": [{"at": at, "holds": term_json(term)} for term, at in cuts.items()]}
+
+
+def argument_json(argument: Argument) -> dict[str, object]:
+    reasons = [
+        {"way_out": r.cut, "blocks": r.blocks, "plans": [sorted(plan.items()) for plan in r.plans]}
+        if isinstance(r, WayOut)
+        else {"rank": list(map(term_json, r.terms)), "falling": r.falling, "rising": r.rising, "blocks": r.blocks}
+        for r in argument.reasons
+    ]
+    return {"layers": len(argument.layers), "far": sorted(argument.far), "reasons": reasons}
+
+
+class Reader:
+    """Raises ValueError, TypeError or LookupError for what is no part of an argument about this system."""
+
+    def __init__(self, system: System) -> None:
+        self._system = system
+        self._bounds = Bounds({name: (v.low, v.high) for name, v in system.variables.items()}, system.tables)
+
+    def layer(self, data: Mapping[str, Any]) -> Layer:
+        lemmas: dict[int, tuple[Term, ...]] = {}
+        for each in data["lemmas"]:
+            term = self._within(self._term(each["holds"]), 1)
+            lemmas |= {cut: (*lemmas.get(cut, ()), term) for cut in map(whole, each["at"])}
+        return Layer(data["fine"] is True, lemmas)
+
+    def argument(self, data: Mapping[str, Any], layers: Sequence[Layer]) -> Argument:
+        if not 0 <= (count := whole(data["layers"])) <= len(layers):
+            raise ValueError("a layer of its invariant is missing")
+        far = frozenset(map(whole, data["far"]))
+        return Argument(tuple(layers[:count]), far, tuple(map(self._reason, data["reasons"])))
+
+    def _reason(self, data: Mapping[str, Any]) -> Reason:
+        if not 0 <= (blocks := whole(data["blocks"])) <= _MOST_BLOCKS:
+            raise ValueError(f"{blocks} is no number of blocks")
+        if "way_out" in data:
+            return WayOut(whole(data["way_out"]), blocks, tuple(dict(_pairs(plan)) for plan in data["plans"]))
+        return Rank(tuple(map(self._term, data["rank"])), _pairs(data["falling"]), _pairs(data["rising"]), blocks)
+
+    def _term(self, data: Any) -> Term:
+        if not isinstance(data, list):
+            return Const(whole(data))
+        kind, *rest = data
+        if kind == "variable":
+            pairs = zip(rest[1:], self._system.variables[rest[0]].shape, strict=True)
+            return Load(rest[0], tuple(self._within(self._term(index), extent - 1) for index, extent in pairs))
+        if kind == "table" and rest[0] in self._system.tables:
+            return Lookup(rest[0], self._term(rest[1]))
+        least, most = _ARITIES.get(kind, (2, len(rest)))
+        if kind not in MEANING or not least <= len(rest) <= most:
+            raise ValueError(f"{kind!r} with {len(rest)} parts is no term")
+        operator: Operator = kind
+        parts = tuple(map(self._term, rest))
+        for part in parts if kind in ("and", "or", "not") else parts[: kind == "ite"]:
+            self._within(part, 1)
+        return Op(operator, parts)
+
+    def _within(self, term: Term, most: int) -> Term:
+        low, high = self._bounds.of(term, {})
+        if low < 0 or high > most:
+            raise ValueError(f"a term can leave the range 0 to {most}")
+        return term
+
+
+def whole(value: object) -> int:
+    if type(value) is not int or abs(value) >= 2**62:
+        raise ValueError(f"{value!r:.40} is no whole number")
+    return value
+
+
+def _pairs(data: Sequence[Sequence[object]]) -> tuple[tuple[int, int], ...]:
+    return tuple((whole(a), whole(b)) for a, b in data)

@@ -1,0 +1,50 @@
+"""What `recheck` found, as text and as JSON."""
+
+from collections.abc import Iterator
+
+from ...proofs.certificates.recheck import Checked, Rechecked
+from ..text import counted, one_line
+from ..wording.phrases import grouped, player_counts, readings_phrase
+
+_TAGS = {"valid": "ok", "invalid": "FAILED", "unknown": "UNKNOWN"}
+
+
+def recheck_lines(result: Rechecked) -> Iterator[str]:
+    yield one_line(result.name) + (f", under {readings_phrase(result.rules)}" if result.rules else "")
+    yield ""
+    proofs = [each for each in result.files if each.claim is not None]
+    valid = [each for each in proofs if each.standing == "valid"]
+    for group in grouped(valid, lambda each: (each.claim, _scope(each))):
+        counts = player_counts(sorted({each.subject.players for each in group if each.subject}))
+        yield f"{'ok':<9}{one_line(group[0].claim or 'rules that never fire')}: {counts}, {_scope(group[0])}"
+    for each in result.files:
+        if each.standing != "valid":
+            yield f"{_TAGS[each.standing]:<9}{one_line(each.file)}: {one_line(each.detail)}"
+    obligations = counted(sum(each.obligations for each in result.files if each.standing == "valid"), "obligation")
+    yield ""
+    yield f"cvc5 confirms {len(valid)} of {counted(len(proofs), 'proof')}, in {obligations}."
+
+
+def recheck_json(result: Rechecked) -> dict[str, object]:
+    return {"name": result.name, "rules": dict(result.rules), "certificates": list(map(_row, result.files))}
+
+
+def _row(each: Checked) -> dict[str, object]:
+    subject = each.subject
+    return {
+        "file": each.file,
+        "status": each.standing,
+        "detail": each.detail,
+        "claim": each.claim,
+        "players": subject and subject.players,
+        "readings": dict(subject.readings) if subject else {},
+        "all_readings": bool(subject and subject.all_readings),
+        "any_board": bool(subject and subject.any_board),
+        "obligations": each.obligations,
+    }
+
+
+def _scope(each: Checked) -> str:
+    assert each.subject
+    readings = "all readings" if each.subject.all_readings else readings_phrase(dict(each.subject.readings))
+    return (readings or "the default readings") + ", any board" * each.subject.any_board
