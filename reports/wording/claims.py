@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...model.game import Game
+from ...model.standard import BUILT_IN_CLAIMS
 from ...proofs.results import Breach, ClaimResult, IdleRule, OtherBoard
 from ..text import counted, listed, one_line, sentence
 from .phrases import by_count, grouped, player_counts, readings_phrase, table_phrase
@@ -87,7 +88,7 @@ class ClaimStory:
         which = "that reading" if len(breach.readings) == 1 else "that combination"
         if rules_out(self.game, self.lead):
             return f"{text}. The rulebook makes this claim itself, so it rules {which} out."
-        return f"{text}, so {which} is best avoided."
+        return f"{text}, so {which} is best avoided." if self.lead.id in BUILT_IN_CLAIMS else f"{text}."
 
     def objection(self, question: str, breach: Breach) -> str:
         """What this breach says against the reading that it gives to `question`."""
@@ -143,9 +144,14 @@ def claim_stories(game: Game, results: Sequence[ClaimResult]) -> list[ClaimStory
 
 
 def rules_out(game: Game, claim: ClaimResult) -> bool:
-    """Whether the rulebook itself makes this claim, so that it cannot mean a reading that breaks it."""
+    """Whether the rulebook itself makes this claim, so that it cannot mean a reading that breaks it.
+
+    A claim of the file's own counts only if its `source` says where the rulebook makes it.
+    """
     table = game.claims.get(claim.id)
-    own = claim.id in _STATED_BY_THE_RULES or bool(table and (table.always or table.reachable))
+    own = claim.id in _STATED_BY_THE_RULES or bool(
+        table and table.source and (table.always or table.reachable)
+    )
     return own and claim.expect == "holds" and claim.verdict == "proved"
 
 

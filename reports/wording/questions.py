@@ -126,7 +126,7 @@ class QuestionStory:
         held: dict[Label, list[str]] = {}
         for (name, *index), count in (trace.setup, *trace.turns)[-2].state.items():
             if str(name).startswith("held.") and count:
-                held.setdefault(index[0], []).append(f"{count} × " * (count != 1) + words(index[1]))
+                held.setdefault(index[0], []).append(words(index[1]) + f" (×{count})" * (count != 1))
         hands = "; ".join(f"Player {seat} holds {listed(things)}" for seat, things in held.items())
         return hands and f"Before turn {len(trace.turns)}, {hands}."
 
@@ -151,7 +151,11 @@ class QuestionStory:
             return ""
         turns = max(len(trace.turns) for trace in witness.traces)
         when = f"in turn {turns}" if turns else "in the set-up"
-        place = table_phrase(self.game, witness.place) if witness.place not in ("", "turn", "setup") else ""
+        place = (
+            table_phrase(self.game, witness.place)
+            if witness.place not in ("", "turn", "setup", "board")
+            else ""
+        )
         text = (
             f"With {player_counts([self.lead.players])}, the readings part {when}{place and f', at {place}'}."
         )

@@ -12,6 +12,7 @@ from boardproof.reports.terminal.claims import check_lines
 from boardproof.reports.terminal.odds import odds_lines
 from boardproof.reports.terminal.questions import question_lines
 from boardproof.reports.terminal.trace import trace_lines
+from boardproof.reports.wording.claims import rules_out
 from boardproof.reports.wording.odds import OddsStory
 from boardproof.reports.wording.phrases import percent
 from boardproof.reports.wording.questions import parting, settling_line
@@ -48,6 +49,12 @@ def test_only_the_rulebook_s_own_claims_rule_a_reading_out():
     assert "rules that reading out" not in screen(claim(id="exact_finish", expect="either", **broken))
     assert "FAILED" not in screen(claim(**broken))
     assert "FAILED" in screen(claim(**broken), strict=True)
+
+
+def test_a_claim_of_the_file_s_own_is_the_rulebook_s_only_with_a_source():
+    text = LADDERS + '[claims.low]\nalways = "here < 12"\n'
+    assert not rules_out(small(text), claim(id="low"))
+    assert rules_out(small(text + 'source = "Moving"'), claim(id="low"))
 
 
 def test_what_a_proof_is_worth():
