@@ -46,8 +46,11 @@ class _Plan:
             hunt_breaches(inquiry, self._turns(_STEPS_A_READING))
         self._prove()
         cover(inquiry)
-        if self._is_undecided():
+        if self._is_undecided() and inquiry.settings.exhaustive:
             self._try_harder()
+        for case, aims in inquiry.unmet:
+            if undecided := inquiry.undecided(aims, case):
+                self._proving.under(case, undecided)
         if inquiry.certify:
             self._certify()
 
@@ -96,12 +99,10 @@ class _Plan:
             hunt(inquiry, default, aims, self._turns(_STEPS), greedy(inquiry.machine))
         if self._at_stake():
             hunt_breaches(inquiry, self._turns(_STEPS_A_READING) * _TIMES_HARDER)
-        if self._is_undecided() and inquiry.settings.exhaustive:
+        if self._is_undecided():
             search_all(inquiry, inquiry.undecided([*self._aims, *inquiry.side_aims], default), *_MANY_STATES)
         for aim in inquiry.undecided(self._aims, default):
             self._proving.find(aim, _MANY_BLOCKS)
-        for case, aims in inquiry.unmet:
-            self._proving.under(case, inquiry.undecided(aims, case))
         cover(inquiry)
 
     def _certify(self) -> None:
