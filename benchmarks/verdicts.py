@@ -20,16 +20,20 @@ def main() -> int:
     parser.add_argument("games", type=int)
     parser.add_argument("--first", type=int, default=0, help="the first game's seed")
     parser.add_argument("--only", choices=["exhaustive", "solver"])
+    parser.add_argument(
+        "--seconds", type=float, default=2.5, help="processor time for a game, with search off"
+    )
     arguments = parser.parse_args()
     ways = [way for way in ("exhaustive", "solver") if arguments.only in (None, way)]
     tallies = {way: Counter[str]() for way in ways}
     for done, seed in enumerate(range(arguments.first, arguments.first + arguments.games), 1):
         for way in ways:
-            for standing, what in compare(seed, exhaustive=way == "exhaustive"):
+            seconds = arguments.seconds if way == "solver" else float("inf")
+            for standing, what in compare(seed, exhaustive=way == "exhaustive", seconds=seconds):
                 tallies[way][standing] += 1
                 if standing == "wrong" or (standing, way) == ("unknown", "exhaustive"):
                     print(f"seed {seed}, {way}: {standing}: {what}", flush=True)
-        if done % 100 == 0 or done == arguments.games:
+        if done % 50 == 0 or done == arguments.games:
             for way, tally in tallies.items():
                 counts = (f"{tally[word]:,} {word}" for word in ("right", "unknown", "wrong", "not compared"))
                 print(f"{done:,} games, {way}: {', '.join(counts)}", flush=True)

@@ -171,7 +171,9 @@ def terms_of(step: Step) -> tuple[Term, ...]:
 
 def with_terms(step: Step, change: Callable[[Term], Term]) -> Step:
     if isinstance(step, Assign):
-        return Assign(Load(step.target.variable, tuple(map(change, step.target.index))), change(step.value), step.next)
+        return Assign(
+            Load(step.target.variable, tuple(map(change, step.target.index))), change(step.value), step.next
+        )
     if isinstance(step, Branch):
         return replace(step, condition=change(step.condition))
     if isinstance(step, Pick):

@@ -1,5 +1,6 @@
 """Runs independent, picklable jobs on any `concurrent.futures` executor."""
 
+import gc
 import multiprocessing
 import os
 import time
@@ -59,6 +60,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def collect_seldom() -> None:
+    """Jobs make millions of small objects that last, and Python's usual pace would look at each many times."""
+    gc.set_threshold(200_000, 20, 100)
+
+
 @contextmanager
 def process_pool(workers: int) -> Iterator[Executor | None]:
     """Workers are spawned, because Z3 and LLVM do not survive a fork. None outlives an interruption."""
@@ -66,7 +72,7 @@ def process_pool(workers: int) -> Iterator[Executor | None]:
         yield None
         return
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, mp_context=multiprocessing.get_context("spawn"))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), collect_seldom)
     try:
         yield pool
     except BaseException:

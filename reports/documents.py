@@ -115,8 +115,7 @@ def _witness(game: Game, witness: Witness) -> Json:
         "readings": list(witness.readings),
         "place": witness.place or None,
         "differences": [
-            {"what": change.what, "values": [change.before, change.after]}
-            for change in parting(witness)
+            {"what": change.what, "values": [change.before, change.after]} for change in parting(witness)
         ],
     }
 

@@ -76,7 +76,9 @@ def check(
     if traces:
         save_traces(traces, [(game, claim_traces(claims)) for game, claims, _ in found])
     if certificates:
-        save_certificates(certificates, [(each.game, r["check"]) for each, r in zip(chosen, results, strict=True)])
+        save_certificates(
+            certificates, [(each.game, r["check"]) for each, r in zip(chosen, results, strict=True)]
+        )
     if format is CiFormat.JSON:
         emit_json(document((game, check_rows(game, claims, idle, strict)) for game, claims, idle in found))
     elif format is CiFormat.TEXT:

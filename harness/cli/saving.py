@@ -68,7 +68,9 @@ def save_certificates(folder: Path, games: Sequence[tuple[Game, Sequence[CheckRe
         location = shipped.get(game.file) or Path(os.path.relpath(game.file, folder / stem)).as_posix()
         location = location if game.file in shipped or "/" in location else f"./{location}"
         proofs = [proof for result in results for proof in result.certificates]
-        files |= {folder / stem / name: text for name, text in certificate_files(game, location, proofs).items()}
+        files |= {
+            folder / stem / name: text for name, text in certificate_files(game, location, proofs).items()
+        }
     earlier = [path for place in {path.parent for path in files} for path in place.glob("[1-8]p.*.smt2")]
     write_files(files)
     for path in set(earlier) - files.keys():

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ...model.errors import BadInput, Problem
 from ...model.game import Game
 from ...model.load import load_game
-from ...proofs.jobs import Runner, Settings, cores, process_pool
+from ...proofs.jobs import Runner, Settings, collect_seldom, cores, process_pool
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ def settings_for(seed: int, timeout: float | None) -> Settings:
 @contextmanager
 def runner_for(jobs: int | None, *, small: bool = False) -> Iterator[Runner]:
     """Workers take about a second to start, so `small` work stays in this process unless `--jobs` asks."""
+    collect_seldom()
     with process_pool(jobs or (1 if small else cores())) as executor, _progress() as progress:
         yield Runner(executor, progress)
 

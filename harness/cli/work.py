@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from ...model.build import build
 from ...model.game import Game
 from ...model.system import Pick
-from ...proofs.jobs import Runner, Settings
+from ...proofs.jobs import Runner, Settings, cores
 from ...proofs.results import CheckResult, ClaimResult, IdleRule, OddsResult, QuestionResult
 from ...reports.wording.phrases import grouped
 from .session import Chosen
@@ -23,19 +24,28 @@ def run_plans(
 ) -> list[dict[str, list[Any]]]:
     """For each game, each plan's results by rising player count. The largest jobs start first."""
     runner.progress(title, 0, 1)
-    jobs = [
-        (number, name, players, job)
-        for number, each in enumerate(chosen)
-        for name, plan in plans.items()
-        for players in each.players
-        for job in plan(each.game, players)
+    pairs = [(number, players) for number, each in enumerate(chosen) for players in each.players]
+    batches = [
+        [
+            (number, players, name, job)
+            for name, plan in plans.items()
+            for job in plan(chosen[number].game, players)
+        ]
+        for number, players in sorted(pairs, key=lambda pair: -pair[1] * _bulk(chosen[pair[0]].game))
     ]
-    order = sorted(range(len(jobs)), key=lambda n: -jobs[n][2] * _bulk(chosen[jobs[n][0]].game))
-    done = dict(zip(order, runner.run(title, [jobs[n][3] for n in order]), strict=True))
+    # The jobs of one game and count compile much the same, so they stay together unless cores would idle.
+    if len(batches) <= 2 * cores():
+        batches = [[each] for batch in batches for each in batch]
+    done = runner.run(title, [partial(_in_turn, [job for *_, job in batch]) for batch in batches])
+    found = zip(chain.from_iterable(batches), chain.from_iterable(done), strict=True)
     results: list[dict[str, list[Any]]] = [{name: [] for name in plans} for _ in chosen]
-    for n, (number, name, _, _) in enumerate(jobs):
-        results[number][name].append(done[n])
+    for (number, _, name, _), result in sorted(found, key=lambda pair: pair[0][:2]):
+        results[number][name].append(result)
     return results
+
+
+def _in_turn(jobs: Sequence[Job]) -> list[Any]:
+    return [job() for job in jobs]
 
 
 def is_small(chosen: Sequence[Chosen]) -> bool:

@@ -75,9 +75,7 @@ class Context:
         if variable := self.world.variables.get(cell.variable):
             name = cell.variable.removeprefix("counter.")
             says = f"{name} leaves its range, {variable.low} to {variable.high}"
-            self.require(
-                within(value, variable.low, variable.high), says, scope
-            )
+            self.require(within(value, variable.low, variable.high), says, scope)
         self.flow.assign(cell, value)
 
     def new_local(self, name: str, like: Scalar | None = None) -> Local:

@@ -4,7 +4,7 @@ They build on lemmas that Z3 has proved, but are searches, and so have no certif
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import product
@@ -47,9 +47,14 @@ class Cases:
 
     def can_finish(self) -> str | None:
         """Only for a system in which every turn can end, and play neither halts nor is stuck."""
-        arguments = (self._with_the_real_deck, self._with_any_cards)
+        arguments: tuple[Callable[[list[int], Sequence[int]], str | None], ...] = (
+            self._with_the_real_deck,
+            self._with_any_cards,
+        )
         # At first a reading may differ each time that it is asked for, which makes for far fewer cases.
-        for slots, readings, argument in product(_followed(self._system), dict.fromkeys([(), self._readings]), arguments):
+        for slots, readings, argument in product(
+            _followed(self._system), dict.fromkeys([(), self._readings]), arguments
+        ):
             with suppress(OutOfReach, RecursionError):
                 if method := argument(slots, readings):
                     return method
@@ -57,7 +62,9 @@ class Cases:
 
     @cached_property
     def _facts(self) -> Facts:
-        counts_misses = SKIPS in self._system.variables and any(n.startswith("pile.") for n in self._system.variables)
+        counts_misses = SKIPS in self._system.variables and any(
+            n.startswith("pile.") for n in self._system.variables
+        )
         self._prover.strengthen(Effort.NUMERIC if counts_misses else Effort.STOCKS)
         return Facts(self._prover)
 
@@ -72,7 +79,11 @@ class Cases:
         positions = [(seat + 1, *row) for row in rows for seat in range(self._system.players)]
         doubtful = OneDeck(Draws(turns, self._facts, slots), positions, _MOST_DECKS).doubtful()
         is_proved = self._never_met(slots, [position[1:] for position in doubtful])
-        return f"a strategy for the real deck, from each of one player's {len(rows):,} states" if is_proved else None
+        return (
+            f"a strategy for the real deck, from each of one player's {len(rows):,} states"
+            if is_proved
+            else None
+        )
 
     def _with_any_cards(self, slots: list[int], readings: Sequence[int]) -> str | None:
         turns, rows = self._turns([*slots, *readings], miss_loop(self._system)), self._rows(slots)
@@ -109,7 +120,9 @@ def _followed(system: System) -> Iterator[list[int]]:
     slots: list[int] = []
     for kinds in ((AT, "held."), ("counter.",), ("supply.",)):
         before = len(slots)
-        for variable in (v for name, v in system.variables.items() if v.role == "state" and name.startswith(kinds)):
+        for variable in (
+            v for name, v in system.variables.items() if v.role == "state" and name.startswith(kinds)
+        ):
             is_per_player = bool(variable.axes) and variable.axes[0].name == "player"
             slots += system.slots(variable.name)[: variable.size // system.players if is_per_player else None]
         if len(slots) > before:

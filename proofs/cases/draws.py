@@ -25,7 +25,7 @@ class Handling:
     """Steps on the deck, and the decks that they have been seen to give."""
 
     steps: Steps
-    moves: list[tuple[Evaluator | None, Evaluator]]  # a slot and its value, or a condition
+    moves: Sequence[tuple[Evaluator | None, Evaluator]]  # a slot and its value, or a condition
     results: dict[Deck, Deck | None] = field(default_factory=dict)
 
 
@@ -56,12 +56,17 @@ class Draws:
 
     def following(self, draw: Draw, position: Position) -> list[tuple[Handling, list[Position]]]:
         if position not in draw.following:
-            held, found = list(map(self._facts.mask, self._slots, position[1:])), defaultdict[Steps, list[Position]](list)
+            held, found = (
+                list(map(self._facts.mask, self._slots, position[1:])),
+                defaultdict[Steps, list[Position]](list),
+            )
             for (steps, after), masks in draw.outcomes.items():
                 if all(map(int.__and__, masks, held)):
                     pairs = zip(position, after, strict=True)
                     found[steps].append(tuple(old if new is None else new for old, new in pairs))
-            draw.following[position] = [(self._handling(draw.opening.steps + s), to) for s, to in found.items()]
+            draw.following[position] = [
+                (self._handling(draw.opening.steps + s), to) for s, to in found.items()
+            ]
         return draw.following[position]
 
     def after(self, handling: Handling, deck: Deck) -> Deck | None:
@@ -96,7 +101,9 @@ class Draws:
                     conditions.append(encoding.value(step, cells))
             pairs = list(zip(facts.cells[self.pile.name], cells[self.pile.name], strict=True))
             grows = formulas.any_of(formulas.lt(old, new) for old, new in pairs)
-            shrinks = formulas.all_of((formulas.negate(grows), formulas.any_of(formulas.lt(new, old) for old, new in pairs)))
+            shrinks = formulas.all_of(
+                (formulas.negate(grows), formulas.any_of(formulas.lt(new, old) for old, new in pairs))
+            )
             breaches.append(formulas.all_of((*conditions, formulas.negate(shrinks))))
         return all(facts.rules_out([breach]) for breach in breaches)
 
@@ -120,7 +127,9 @@ class Draws:
     def _outcomes(self, case: Case) -> Outcomes:
         if case not in self._known and case.kind != "lost":
             self._known[case] = None
-            found: Outcomes = {((), self._position(case)): (-1,) * len(self._slots)} if case.kind == "between" else {}
+            found: Outcomes = (
+                {((), self._position(case)): (-1,) * len(self._slots)} if case.kind == "between" else {}
+            )
             for way in case.ways:
                 limits = [way.mask if case.kind == "split" and s == case.slot else -1 for s in self._slots]
                 for outcome, masks in self._along(way).items():

@@ -23,7 +23,9 @@ class Facts:
         self.cells = self.encoding.state_at(system.boundary)
         lasting = [v for v in system.variables.values() if v.role != "scratch" and v.high - v.low < _WIDEST]
         self._lows = {slot: v.low for v in lasting for slot in system.slots(v.name)}
-        self._formulas = {s: f for v in lasting for s, f in zip(system.slots(v.name), self.cells[v.name], strict=True)}
+        self._formulas = {
+            s: f for v in lasting for s, f in zip(system.slots(v.name), self.cells[v.name], strict=True)
+        }
         self.domains = {slot: (2 << v.high - v.low) - 1 for v in lasting for slot in system.slots(v.name)}
         self._tied: set[int] = set()
         self._lemmas: list[Formula] = []

@@ -1,7 +1,7 @@
 """That the game can end, where each turn draws. It follows one player, and the real deck.
 
 All play comes to an empty pile. From there a search looks for cards that end the game, or that empty the
-pile again in a position that was found good before. It picks each turn's first card. All else goes against it.
+pile again in a position that was found good before. It picks each turn's first card, and nothing else.
 """
 
 from collections.abc import Sequence
@@ -59,7 +59,9 @@ class OneDeck:
         return False
 
     def _following(self, draw: Draw, position: Position, deck: Deck) -> list[tuple[Position, Deck]]:
-        decks = ((self._draws.after(handling, deck), to) for handling, to in self._draws.following(draw, position))
+        decks = (
+            (self._draws.after(handling, deck), to) for handling, to in self._draws.following(draw, position)
+        )
         return [(to, rest) for rest, positions in decks if rest is not None for to in positions]
 
     def _promising(self, position: Position, deck: Deck) -> list[Draw]:
@@ -68,7 +70,9 @@ class OneDeck:
         if (seat, deck) not in self._open:
             counts = deck if deck != draws.empty else draws.pile.start
             found = [draw for draw in draws.of_seat[seat] if draws.after(draw.opening, deck) is not None]
-            self._open[seat, deck] = sorted(found, key=lambda d: (counts[d.card] == 1, self._worth.get(d.card, 0)))
+            self._open[seat, deck] = sorted(
+                found, key=lambda d: (counts[d.card] == 1, self._worth.get(d.card, 0))
+            )
         if seat != 1:
             return self._open[seat, deck][: self._tried[1]]
         return sorted(self._open[seat, deck], key=lambda d: self._leaves[d, position])[: self._tried[0]]

@@ -29,7 +29,13 @@ class Limits(NamedTuple):
 
 
 # Plain turns come first, as they are few.
-_LIMITS = [Limits(2, 4, False), Limits(3, 8, False), Limits(4, 24, False), Limits(4, 40, True), Limits(12, 40, True)]
+_LIMITS = [
+    Limits(2, 4, False),
+    Limits(3, 8, False),
+    Limits(4, 24, False),
+    Limits(4, 40, True),
+    Limits(12, 40, True),
+]
 _SLIGHT_DOUBT = 0.2  # in any other case, so that no loop is followed for ever
 _MOST_UPSETS = 5_000
 
@@ -71,7 +77,9 @@ class OnePlayer:
 
     def _can_go_on(self, seat: int, row: Row, limits: Limits) -> bool:
         def judge(values: Sequence[Value], cube: Cube) -> Iterator[Cube]:
-            return iter(()) if seat != 1 and self._is_calm(seat, values, cube) else self._not_good(values, cube)
+            return (
+                iter(()) if seat != 1 and self._is_calm(seat, values, cube) else self._not_good(values, cube)
+            )
 
         cube = {slot: self._facts.mask(slot, value) for slot, value in zip(self._slots, row, strict=True)}
         return not any(map(self._facts.is_possible, self._failing(self._roots[seat], cube, judge, *limits)))
@@ -102,7 +110,11 @@ class OnePlayer:
             return value is not None and value.slot == slot
 
         is_nearer = values[self._turn] in (*self._seats[seat:], 1)
-        return is_nearer and (self._misses is None or values[self._misses] == 0) and all(map(is_unchanged, self._slots))
+        return (
+            is_nearer
+            and (self._misses is None or values[self._misses] == 0)
+            and all(map(is_unchanged, self._slots))
+        )
 
     def _not_good(self, values: Sequence[Value], cube: Cube) -> Iterator[Cube]:
         row = []
@@ -114,7 +126,9 @@ class OnePlayer:
                 value = value.narrowed(cube.get(value.slot, value.mask) & value.mask)
             if isinstance(value, Symbol):
                 for each in self._facts.values(value.slot, value.mask):
-                    yield from self._not_good(values, {**cube, value.slot: self._facts.mask(value.slot, each)})
+                    yield from self._not_good(
+                        values, {**cube, value.slot: self._facts.mask(value.slot, each)}
+                    )
                 return
             row.append(value)
         if (reached := tuple(row)) not in self._good:
@@ -142,7 +156,9 @@ class OnePlayer:
                 if (mask := known & each.mask) == known:
                     yield from self._failing(each, cube, judge, inputs, doubts - _SLIGHT_DOUBT, may_draw)
                 elif mask:
-                    yield from self._failing(each, {**cube, case.slot: mask}, judge, inputs, doubts - 1, may_draw)
+                    yield from self._failing(
+                        each, {**cube, case.slot: mask}, judge, inputs, doubts - 1, may_draw
+                    )
         else:
             for each in case.ways:
                 yield from self._failing(each, cube, judge, inputs, doubts - 1, may_draw)

@@ -10,7 +10,7 @@ from functools import cache
 from operator import itemgetter
 from typing import Literal
 
-from ...model.system import SKIPS, TURN, Assign, Boundary, Branch, End, Fault, Pick, System, terms_of
+from ...model.system import SKIPS, TURN, Assign, Boundary, Branch, End, Fault, Pick, System
 from ...model.terms import FALSE, Const, Load, Term, lt, negate, rebuild, variables_in
 from ..jobs import Settings
 from .values import Symbol, Terms, Undecided, Value, exactly, is_below
@@ -54,7 +54,7 @@ class Case:
 
 
 class Turns:
-    """`domains` has a mask of what each slot can hold between turns. Writing to a `vague` slot makes it opaque.
+    """`domains` has a mask of what each slot can hold between turns. A `vague` slot turns opaque if set.
 
     Given the `miss_loop`, a turn ends there, and `skips` has only what the turn has added for seat 1.
     """
@@ -90,7 +90,9 @@ class Turns:
 
     def turn_of(self, seat: int) -> Way:
         """Vague slots are opaque from the start, except that seat 1 may look at the supply."""
-        supplies = {s for name in self.system.variables if name.startswith("supply.") for s in self.system.slots(name)}
+        supplies = {
+            s for name in self.system.variables if name.startswith("supply.") for s in self.system.slots(name)
+        }
         opaque = {slot for slot in self.vague if seat != 1 or slot not in supplies}
         values, boundary = self._any_values(opaque), self.system.steps[self.system.boundary]
         assert isinstance(boundary, Boundary)
@@ -137,7 +139,9 @@ class Turns:
             return Case("between" if isinstance(step, Boundary) else "over", values=values)
         if not self._is_on_decks(step.condition) or (asked := self._of_decks(step.condition, values)) is None:
             return Case("either", [Way(step.then, values), Way(step.otherwise, values)])
-        return Case("ask", [Way(step.then, values, 0, (asked,)), Way(step.otherwise, values, 0, (negate(asked),))])
+        return Case(
+            "ask", [Way(step.then, values, 0, (asked,)), Way(step.otherwise, values, 0, (negate(asked),))]
+        )
 
     def _pick(self, pick: Pick, values: list[Value]) -> Case:
         ways, is_sure = [], True
@@ -185,8 +189,7 @@ class Turns:
             deck.append((target, value))
             return step.next
 
-        is_constant = variables_in(*terms_of(step)) <= self._decks
-        return (lambda _, deck: deck.append((step.target, step.value)) or step.next) if is_constant else handle
+        return handle
 
     def _branch(self, step: Branch) -> Move:
         test, sides = self._terms.of(step.condition), (step.otherwise, step.then)
@@ -224,14 +227,18 @@ class Turns:
             for slot in self.system.slots(variable.name):
                 mask = 0 if variable.name in self._decks or slot in opaque else self._domains.get(slot, 0)
                 is_zero = variable.role == "scratch" and variable.name not in self._decks
-                values.append(0 if is_zero else Symbol(slot, variable.low, mask).narrowed(mask) if mask else None)
+                values.append(
+                    0 if is_zero else Symbol(slot, variable.low, mask).narrowed(mask) if mask else None
+                )
         for place, slot in enumerate(self.system.slots(SKIPS) if self.ends_before_misses else ()):
             values[slot] = None if place else 0
         return values
 
     def _live_at(self, number: int) -> Callable[[list[Value]], object]:
         variables, live = self.system.variables.values(), self.system.live[number]
-        names = (v.name for v in variables if v.name not in self._decks and (v.role != "scratch" or v.name in live))
+        names = (
+            v.name for v in variables if v.name not in self._decks and (v.role != "scratch" or v.name in live)
+        )
         return itemgetter(*(slot for name in names for slot in self.system.slots(name)))
 
 

@@ -37,7 +37,7 @@ def bits(mask: int) -> Iterator[int]:
 
 
 def exactly(value: Value) -> int | None:
-    if type(value) is Symbol:
+    if isinstance(value, Symbol):
         raise Undecided(value, list(bits(value.mask)))
     return value
 
@@ -142,7 +142,9 @@ def _comparison(operator: Operator, *sides: Sequence[Evaluator]) -> Evaluator:
         if any(None in side for side in found):
             return None
         low, high = result_of(operator, [result_of("add", list(map(_range, side))) for side in found])
-        return low if low == high else exactly(next(v for side in found for v in side if isinstance(v, Symbol)))
+        return (
+            low if low == high else exactly(next(v for side in found for v in side if isinstance(v, Symbol)))
+        )
 
     return evaluate
 

@@ -21,7 +21,7 @@ FORMAT, INDEX = 1, "index.json"
 
 @dataclass(frozen=True)
 class Script:
-    """`claim` is None for a layer of an invariant. `needs` names the layers' scripts that this one assumes."""
+    """`claim` is None for a layer of an invariant. `needs` names the scripts that this one assumes."""
 
     name: str
     subject: Subject
@@ -46,16 +46,26 @@ def scripts(game: Game, builds: Iterable[Mapping[str, Any]]) -> Iterator[Script]
     """Raises ValueError, TypeError or LookupError if the index is malformed."""
     for data in builds:
         readings = tuple((str(question), str(reading)) for question, reading in data["readings"].items())
-        subject = Subject(whole(data["players"]), readings, data["all_readings"] is True, data["any_board"] is True)
+        subject = Subject(
+            whole(data["players"]), readings, data["all_readings"] is True, data["any_board"] is True
+        )
         if subject.players not in game.players:
             raise ValueError(f"the game is not for {subject.players} players")
         encodings = Encodings(subject.system(game))
         reader, stem = Reader(encodings.system), f"{subject.players}p{'.any-board' * subject.any_board}"
-        stem += ".all-readings" if subject.all_readings else f".case-{_short_hash(repr(readings))}" if readings else ""
+        stem += (
+            ".all-readings"
+            if subject.all_readings
+            else f".case-{_short_hash(repr(readings))}"
+            if readings
+            else ""
+        )
         layers = [reader.layer(layer) for layer in data["layers"]]
         names = tuple(f"{stem}.invariant-{count}.smt2" for count in range(1, len(layers) + 1))
         for count, name in enumerate(names):
-            yield Script(name, subject, None, names[:count], partial(encodings.for_layer, layers[: count + 1]))
+            yield Script(
+                name, subject, None, names[:count], partial(encodings.for_layer, layers[: count + 1])
+            )
         for number, proof in enumerate(data["proofs"], 1):
             argument, claim = reader.argument(proof, layers), str(proof["claim"])
             target = target_against(_aim(game, subject, claim, proof["aim"]), encodings.system)

@@ -38,7 +38,12 @@ def argument_json(argument: Argument) -> dict[str, object]:
     reasons = [
         {"way_out": r.cut, "blocks": r.blocks, "plans": [sorted(plan.items()) for plan in r.plans]}
         if isinstance(r, WayOut)
-        else {"rank": list(map(term_json, r.terms)), "falling": r.falling, "rising": r.rising, "blocks": r.blocks}
+        else {
+            "rank": list(map(term_json, r.terms)),
+            "falling": r.falling,
+            "rising": r.rising,
+            "blocks": r.blocks,
+        }
         for r in argument.reasons
     ]
     return {"layers": len(argument.layers), "far": sorted(argument.far), "reasons": reasons}
@@ -69,7 +74,9 @@ class Reader:
             raise ValueError(f"{blocks} is no number of blocks")
         if "way_out" in data:
             return WayOut(whole(data["way_out"]), blocks, tuple(dict(_pairs(plan)) for plan in data["plans"]))
-        return Rank(tuple(map(self._term, data["rank"])), _pairs(data["falling"]), _pairs(data["rising"]), blocks)
+        return Rank(
+            tuple(map(self._term, data["rank"])), _pairs(data["falling"]), _pairs(data["rising"]), blocks
+        )
 
     def _term(self, data: Any) -> Term:
         if not isinstance(data, list):
@@ -77,7 +84,9 @@ class Reader:
         kind, *rest = data
         if kind == "variable":
             pairs = zip(rest[1:], self._system.variables[rest[0]].shape, strict=True)
-            return Load(rest[0], tuple(self._within(self._term(index), extent - 1) for index, extent in pairs))
+            return Load(
+                rest[0], tuple(self._within(self._term(index), extent - 1) for index, extent in pairs)
+            )
         if kind == "table" and rest[0] in self._system.tables:
             return Lookup(rest[0], self._term(rest[1]))
         least, most = _ARITIES.get(kind, (2, len(rest)))

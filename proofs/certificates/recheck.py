@@ -61,7 +61,12 @@ def _recheck(index: Path, wanted: str | None, runner: Runner, settings: Settings
         data = json.loads(index.read_bytes())
         if data["format"] != FORMAT:
             return refused(f"its format is not {FORMAT}; a newer boardproof may read it")
-        location, digest, builds, settled = str(data["game"]), data["sha256"], list(data["builds"]), dict(data["settled"])
+        location, digest, builds, settled = (
+            str(data["game"]),
+            data["sha256"],
+            list(data["builds"]),
+            dict(data["settled"]),
+        )
     except (OSError, *_MALFORMED) as error:
         return refused(f"it cannot be read: {error!s:.200}")
     own = load_game(wanted or (location if location in shipped_names() else index.parent / location))
@@ -80,15 +85,15 @@ def _recheck(index: Path, wanted: str | None, runner: Runner, settings: Settings
     return Rechecked(own.name, index.parent, files, rules)
 
 
-def _of_one_build(
-    game: Game, build: Mapping[str, Any], folder: Path, settings: Settings
-) -> list[Checked]:
+def _of_one_build(game: Game, build: Mapping[str, Any], folder: Path, settings: Settings) -> list[Checked]:
     done: dict[str, Checked] = {}
     try:
         for script in scripts(game, [build]):
             parts = script.parts()
             standing, detail = _judge(script, parts, folder, done, settings)
-            done[script.name] = Checked(script.name, standing, detail, script.claim, script.subject, len(parts))
+            done[script.name] = Checked(
+                script.name, standing, detail, script.claim, script.subject, len(parts)
+            )
     except (BadInput, *_MALFORMED) as error:
         return [*done.values(), Checked(INDEX, "invalid", f"it holds no sound argument: {error!s:.200}")]
     return list(done.values())
@@ -107,7 +112,11 @@ def _judge(
     for part in parts:
         if (answer := _ask_cvc5(part, settings)) != "unsat":
             says = part.partition("\n")[0].removeprefix("; ")
-            return ("invalid", f"it is false that {says}") if answer == "sat" else ("unknown", f"cvc5 did not decide whether {says}")
+            return (
+                ("invalid", f"it is false that {says}")
+                if answer == "sat"
+                else ("unknown", f"cvc5 did not decide whether {says}")
+            )
     return "valid", ""
 
 

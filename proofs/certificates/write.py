@@ -19,20 +19,25 @@ def certificate_files(game: Game, location: str, proofs: Iterable[tuple[str, Cer
         "name": game.name,
         "game": location,
         "sha256": digest_of(game),
-        "settled": {name: question.readings[0] for name, question in game.questions.items() if question.settled},
+        "settled": {
+            name: question.readings[0] for name, question in game.questions.items() if question.settled
+        },
         "builds": [_build(*pair) for pair in by_subject.items()],
     }
     text = json.dumps(index) + "\n"
-    return {INDEX: text} | {each.name: joined(each.parts()) for each in scripts(game, json.loads(text)["builds"])}
+    return {INDEX: text} | {
+        each.name: joined(each.parts()) for each in scripts(game, json.loads(text)["builds"])
+    }
 
 
 def _build(subject: Subject, proofs: list[tuple[str, Certificate]]) -> dict[str, object]:
     """Each proof's layers are the first few of the longest invariant."""
+    layers = max([proof.argument.layers for _, proof in proofs], key=len)
     return {
         "players": subject.players,
         "readings": dict(subject.readings),
         "all_readings": subject.all_readings,
         "any_board": subject.any_board,
-        "layers": list(map(layer_json, max((proof.argument.layers for _, proof in proofs), key=len))),
+        "layers": list(map(layer_json, layers)),
         "proofs": [{"claim": c, "aim": aim_json(p.aim), **argument_json(p.argument)} for c, p in proofs],
     }

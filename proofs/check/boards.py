@@ -44,7 +44,12 @@ def other_board(game: Game, players: int, aim: Aim) -> OtherBoard | None:
 def _boards(game: Game, table: BoardTable) -> Iterator[tuple[Game, str]]:
     board = table.layout
     if not board.is_track:
-        taken = {board.start, board.goal, *board.jumps, *(s for g in game.spaces.values() if g.do for s in g.at)}
+        taken = {
+            board.start,
+            board.goal,
+            *board.jumps,
+            *(s for g in game.spaces.values() if g.do for s in g.at),
+        }
         near = board.distances_to(board.start)
         plain = sorted((space for space in near if space not in taken), key=near.__getitem__)
         if len(plain) > 1 and game.defaults["chain"] == "act":

@@ -17,8 +17,12 @@ _MOST_SEARCHES = 40
 
 
 def cover(inquiry: Inquiry) -> None:
-    """Readings are blank at first. Where no game does without a question, each of its readings gets a search."""
-    claims = [c for c in inquiry.at_stake({}) if c.reaches and inquiry.verdict(c, inquiry.default) == "proved"]
+    """Readings are blank at first. Where no game does without a question, each reading gets a search."""
+    claims = [
+        c
+        for c in inquiry.at_stake({})
+        if c.reaches and inquiry.verdict(c, inquiry.default) == "proved" and not inquiry.breaches(c)
+    ]
     aims = [aim for claim in claims for aim in claim.aims]
     pending: list[tuple[Readings, list[Aim]]] = [({}, aims)] if aims else []
     alive, known = set(aims), list[tuple[Aim, Sighting]]()
@@ -42,7 +46,9 @@ def cover(inquiry: Inquiry) -> None:
         inquiry.always[aim] = "a search, for games that between them are legal under each combination"
 
 
-def _search(inquiry: Inquiry, fixed: Readings, aims: Sequence[Aim], known: Sequence[tuple[Aim, Sighting]]) -> tuple[dict[Aim, Sighting], str | None]:
+def _search(
+    inquiry: Inquiry, fixed: Readings, aims: Sequence[Aim], known: Sequence[tuple[Aim, Sighting]]
+) -> tuple[dict[Aim, Sighting], str | None]:
     """Games that need no reading but the fixed ones; and the question that most seems to bar the rest."""
     machine, system = inquiry.machine, inquiry.system
     if not aims or (read := sorted(questions_read(aims, system) - fixed.keys())):
@@ -55,7 +61,9 @@ def _search(inquiry: Inquiry, fixed: Readings, aims: Sequence[Aim], known: Seque
     depths: dict[str, int] = {}
     graphs = rough_graphs(machine, readings, _ROUGH_STATES)
     while (left := [aim for aim in aims if aim not in found]) and (graph := next(graphs, None)):
-        found |= (new := Survey(graph, "a search guided by one player's progress", is_rough=True).sightings(left))
+        found |= (
+            new := Survey(graph, "a search guided by one player's progress", is_rough=True).sightings(left)
+        )
         for mark, edge in graph.first_hits.items():
             if mark.kind == "question" and mark.about not in fixed:
                 depths.setdefault(str(mark.about), graph.path_through(edge).turns)

@@ -1,4 +1,4 @@
-"""Looks for games that meet aims, where the states do not fit: under the defaults, and under other readings."""
+"""Looks for games that meet aims, where the states do not fit: under the defaults, and other readings."""
 
 import random
 from collections.abc import Sequence
@@ -20,7 +20,9 @@ _STEPS_FOR_A_LOOP = 80_000
 _STATES_IN_A_TRAP, _STATES_TO_SHORTEN = 30_000, 30_000
 
 
-def hunt(inquiry: Inquiry, case: Case, aims: Sequence[Aim], turns: int, chooser: Chooser | None = None) -> None:
+def hunt(
+    inquiry: Inquiry, case: Case, aims: Sequence[Aim], turns: int, chooser: Chooser | None = None
+) -> None:
     if not aims or inquiry.settings.expired:
         return
     sample = Sample(inquiry.machine, case.readings, inquiry.settings.seed, turns, chooser)
@@ -55,7 +57,9 @@ def hunt_breaches(inquiry: Inquiry, turns: int) -> None:
 def _breaking(inquiry: Inquiry, readings: Readings, turns: int) -> list[Aim]:
     """The aims that a sample meets under these readings, of the claims that no fewer readings break."""
     case = inquiry.case(readings)
-    aims = inquiry.undecided((claim.aims[0] for claim in inquiry.at_stake(readings) if not claim.reaches), case)
+    aims = inquiry.undecided(
+        (claim.aims[0] for claim in inquiry.at_stake(readings) if not claim.reaches), case
+    )
     hunt(inquiry, case, aims, turns)
     return [aim for aim in aims if aim in case.found]
 

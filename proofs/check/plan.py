@@ -1,4 +1,4 @@
-"""The order of attack: cheap searches first, so that the solver is asked only for what is likely to be true."""
+"""The order of attack: cheap searches first, so that the solver is asked only for what seems true."""
 
 import math
 from functools import cached_property
@@ -41,7 +41,12 @@ class _Plan:
         if not search_all(inquiry, everything, *_FEW_STATES):
             hunt(inquiry, default, everything, self._turns(_STEPS))
             expected = (c for c in inquiry.claims if c.expect == ("holds" if c.reaches else "fails"))
-            hunt(inquiry, default, inquiry.undecided((c.aims[0] for c in expected), default), 5 * self._turns(_STEPS))
+            hunt(
+                inquiry,
+                default,
+                inquiry.undecided((c.aims[0] for c in expected), default),
+                5 * self._turns(_STEPS),
+            )
         if self._at_stake():
             hunt_breaches(inquiry, self._turns(_STEPS_A_READING))
         self._prove()
@@ -82,7 +87,11 @@ class _Plan:
             aim = claim.aims[0] if claim.aims else NO_FINISH
             if claim.reaches or aim in (NO_FINISH, ENDLESS_GAME) or not inquiry.absence(aim, inquiry.default):
                 continue
-            if shown := other_board(inquiry.game, inquiry.players, aim) if aim.kind == "endless_turn" else None:
+            if (
+                shown := other_board(inquiry.game, inquiry.players, aim)
+                if aim.kind == "endless_turn"
+                else None
+            ):
                 inquiry.other_boards[aim] = shown
             elif aim in at_stake and (absence := self._proving.on_any_board(aim, all_readings=True)):
                 inquiry.on_any_board[aim] = absence
@@ -125,7 +134,9 @@ class _Plan:
 
     def _is_undecided(self) -> bool:
         inquiry = self._inquiry
-        verdicts = (v for c in inquiry.claims for v in (inquiry.verdict(c, inquiry.default), inquiry.all_readings(c)))
+        verdicts = (
+            v for c in inquiry.claims for v in (inquiry.verdict(c, inquiry.default), inquiry.all_readings(c))
+        )
         return "unknown" in verdicts and not inquiry.settings.expired
 
     def _is_large(self) -> bool:

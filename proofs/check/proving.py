@@ -30,7 +30,9 @@ class Attempts:
                 self._tried[aim] = self._can_finish()
             elif aim == ENDLESS_TURN and self._subject.all_readings and not self._subject.any_board:
                 # Unrolling with the readings left free is slow, and pieces that bump need it.
-                ranked = None if "recency" in self.prover.system.variables else self._proved(aim, Effort.STOCKS)
+                ranked = (
+                    None if "recency" in self.prover.system.variables else self._proved(aim, Effort.STOCKS)
+                )
                 self._tried[aim] = ranked or self._by_cases() or self._proved(aim, most)
             else:
                 can_play = aim == ENDLESS_TURN and not self._subject.any_board
@@ -43,7 +45,7 @@ class Attempts:
 
     def _proved(self, aim: Aim, most: Effort) -> Absence | None:
         proof = self.prover.prove(target_against(aim, self.prover.system), most)
-        return proof and Absence(proof.method, Certificate(self._subject, aim, proof.argument))
+        return Absence(proof.method, Certificate(self._subject, aim, proof.argument)) if proof else None
 
     def _by_cases(self) -> Absence | None:
         return Absence(method) if (method := self._cases.turn_ends()) else None

@@ -35,7 +35,7 @@ class Aim:
 
     def is_excused(self, readings: Readings) -> bool:
         """`readings` need hold only those beyond the defaults, since no default is an excuse."""
-        return self.excuse in readings.items()
+        return self.excuse is not None and self.excuse in readings.items()
 
 
 ENDLESS_TURN, NO_FINISH, ENDLESS_GAME = Aim("endless_turn"), Aim("no_finish"), Aim("endless_game")

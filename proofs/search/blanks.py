@@ -1,4 +1,4 @@
-"""Searches under readings of which some are left blank. A game found so is legal however they are filled in."""
+"""Searches with some readings left blank. A game found so is legal however they are filled in."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -55,4 +55,6 @@ def rough_graphs(machine: Machine, readings: Readings, most_states: int) -> Iter
                 is_own = bool(variable.axes) and variable.axes[0].name == "player" and variable.name != SKIPS
                 kept += cells[seat * width : (seat + 1) * width] if is_own else cells
             ignored = np.setdiff1d(np.arange(1, machine.layout.first_scratch), kept)
-            yield explore_roughly(machine, machine.initial(readings)[None], ignored, {}, most_states, claims=True)
+            yield explore_roughly(
+                machine, machine.initial(readings)[None], ignored, {}, most_states, claims=True
+            )

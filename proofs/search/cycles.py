@@ -42,7 +42,7 @@ class Cycles:
         has_turns = np.zeros(len(self._cyclic), np.bool_)
         has_turns[self._parts[self._graph.status == BETWEEN]] = True
         nodes = self._nodes(self._closed & ~has_turns, INPUT)
-        return Sighting(self._graph.path_to(nodes[0]), self._method, self._graph.complete) if nodes else None
+        return Sighting(self._graph.path_to(nodes[0]), self._method) if nodes else None
 
     def closed_play(self) -> Sighting | None:
         """A game into a set of states that never leads to the end, and once round a loop in it."""
@@ -74,7 +74,7 @@ class Cycles:
                 break
             path = joined(self._graph.path_to(node), self._loop(node))
             best = path if best is None or path.turns < best.turns else best
-        return best and Sighting(best, self._method, self._graph.complete, loops=True)
+        return Sighting(best, self._method, loops=True) if best else None
 
     def _loop(self, node: int) -> Path:
         """A way of the fewest edges from a node on a cycle back to it."""

@@ -21,7 +21,7 @@ def endless_game(machine: Machine, readings: Readings, most_steps: int) -> Sight
         steps = min(most_steps // len(_HABITS), 2 * (len(best.inputs) + best.turns) if best else most_steps)
         path = _first_loop(NativeRun(machine, readings), habit, steps)
         best = path if path and (best is None or path.turns < best.turns) else best
-    return best and Sighting(best, "depth-first search", loops=True)
+    return Sighting(best, "depth-first search", loops=True) if best else None
 
 
 def _first_loop(run: NativeRun, habit: tuple[int, int], steps: int) -> Path | None:
@@ -52,7 +52,8 @@ def _first_loop(run: NativeRun, habit: tuple[int, int], steps: int) -> Path | No
 def _options(run: NativeRun, habit: tuple[int, int]) -> Iterator[int | None]:
     if run.status == BETWEEN:
         return iter([None])
-    values, first = run.values[: run.count].tolist(), habit[run.pick == CHOICE]
+    values: list[int] = run.values[: run.count].tolist()
+    first = habit[run.pick == CHOICE]
     values, first = (values, first) if first >= 0 else (values[::-1], ~first)
     return iter(values[first:] + values[:first])
 

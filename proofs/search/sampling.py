@@ -21,7 +21,13 @@ class Sample:
     """About `turns` turns of play. Batches double, so that a game which runs away is soon given up."""
 
     def __init__(
-        self, machine: Machine, readings: Readings, seed: int, turns: int, chooser: Chooser | None = None, has_blanks: bool = False
+        self,
+        machine: Machine,
+        readings: Readings,
+        seed: int,
+        turns: int,
+        chooser: Chooser | None = None,
+        has_blanks: bool = False,
     ) -> None:
         system = machine.system
         spaces = len(system.variables[AT].sort.labels) if AT in system.variables else 0

@@ -22,16 +22,15 @@ _DEAD_ENDS = {
 
 @dataclass(frozen=True)
 class Sighting:
-    """With `loops`, the path ends in a state that it has been in. `spin` can follow it for ever, in one turn."""
+    """With `loops`, the path ends in a state that it has been in. `spin` can follow for ever, in one turn."""
 
     path: Path
     method: str
-    shortest: bool = False
     loops: bool = False
     spin: tuple[Label, ...] = ()
 
     def after(self, opening: Path) -> "Sighting":
-        return replace(self, path=joined(opening, self.path), shortest=False)
+        return replace(self, path=joined(opening, self.path))
 
 
 def joined(first: Path, second: Path) -> Path:

@@ -26,14 +26,18 @@ class Survey:
     @property
     def is_proof(self) -> bool:
         """Whether an aim that is not met here is met by no game."""
-        return not self._is_rough and self.graph.complete and Mark("status", "limit") not in self.graph.first_hits
+        return (
+            not self._is_rough
+            and self.graph.complete
+            and Mark("status", "limit") not in self.graph.first_hits
+        )
 
     def sightings(self, aims: Iterable[Aim]) -> dict[Aim, Sighting]:
         return {aim: sighting for aim in aims if (sighting := self.sighting(aim))}
 
     def sighting(self, aim: Aim) -> Sighting | None:
         edges = hits_of(aim, self.graph.machine.system, self.graph.first_hits)
-        found = [Sighting(self.graph.path_through(edge), self.method, shortest=not self._is_rough) for edge in edges]
+        found = [Sighting(self.graph.path_through(edge), self.method) for edge in edges]
         if aim.kind in ("endless_turn", "no_finish"):
             found += filter(None, [self._cycles.closed_turn()])
         if aim.kind == "no_finish":

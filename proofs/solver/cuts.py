@@ -11,7 +11,7 @@ def coarse_cuts(system: System) -> tuple[int, ...]:
 
 
 def fine_cuts(system: System) -> tuple[int, ...]:
-    """Also where a space's or a card's rule begins, and where blocks meet. Most such blocks leave most lemmas untouched."""
+    """Also where a table's rule begins, and where blocks meet. Such a block touches few lemmas."""
     cuts = set(coarse_cuts(system))
     owners = {0: SET_UP}
     for number, step in enumerate(system.steps):

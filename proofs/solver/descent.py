@@ -54,7 +54,12 @@ class Loop:
     """A strongly connected set of edges. In a `hostile` one luck is the worst, so plans count for nothing."""
 
     def __init__(
-        self, encoding: Encoding, layers: Sequence[Layer], edges: list[Edge], steady: list[Term], hostile: bool
+        self,
+        encoding: Encoding,
+        layers: Sequence[Layer],
+        edges: list[Edge],
+        steady: list[Term],
+        hostile: bool,
     ) -> None:
         self.encoding, self.layers = encoding, layers
         self.edges, self.steady, self.hostile = edges, steady, hostile
@@ -135,7 +140,10 @@ class Loops:
         self._encoding, self._layers, self._hostile = encoding, layers, target.sense == "every_game_ends"
         ways_out = {encoding.system.end, *(() if self._hostile else (encoding.system.boundary,))}
         self._steady: dict[Edge, list[Term]] = {
-            (cut, to): [] for cut in encoding.cuts for to in encoding.block(cut).arrivals if to not in ways_out
+            (cut, to): []
+            for cut in encoding.cuts
+            for to in encoding.block(cut).arrivals
+            if to not in ways_out
         }
 
     def first(self) -> Loop | None:

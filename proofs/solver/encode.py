@@ -168,7 +168,8 @@ class Encoding:
     def _any_value(self, name: str) -> tuple[Formula, ...]:
         variable = self.system.variables[name]
         return tuple(
-            self.formulas.unknown(f"{name} {cell}", variable.low, variable.high) for cell in range(variable.size)
+            self.formulas.unknown(f"{name} {cell}", variable.low, variable.high)
+            for cell in range(variable.size)
         )
 
     def _cells(self, name: str, cells: Cells) -> tuple[Formula, ...]:

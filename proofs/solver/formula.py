@@ -46,7 +46,9 @@ def bearing_on(goals: Iterable[Formula], facts: Iterable[Formula]) -> list[Formu
             if isinstance(fact, Node) and fact.support & support:
                 support |= fact.support
         if known == support:
-            return [fact for fact in listed if (fact.support & support if isinstance(fact, Node) else not fact)]
+            return [
+                fact for fact in listed if (fact.support & support if isinstance(fact, Node) else not fact)
+            ]
 
 
 class Formulas:
@@ -82,7 +84,9 @@ class Formulas:
             return self._sum(parts)
         if operator == "min" and len(parts) == 2 and isinstance(counted := parts[0], Node):
             base, change = self._as_change(counted)
-            if change == 1 and range_of(base)[1] == parts[1]:  # a count that sticks at its top is still a change
+            if (
+                change == 1 and range_of(base)[1] == parts[1]
+            ):  # a count that sticks at its top is still a change
                 return self.narrow(self.ite(self.eq(base, parts[1]), base, counted), *range_of(base))
         if operator in ("min", "max"):
             result = parts[0]
@@ -170,7 +174,7 @@ class Formulas:
         return self._nodes[key]
 
     def _sum(self, parts: Sequence[Formula]) -> Formula:
-        """Adders are what Z3 finds hard, so a sum is built from those that other formulas are likely to share:
+        """Z3 finds adders hard, so a sum is built from those that other formulas are likely to share:
         a row's sum before the row is picked, and the old sum before the small changes to it."""
         nodes = [part for part in parts if isinstance(part, Node)]
         if len(nodes) < 2:
@@ -182,7 +186,10 @@ class Formulas:
         picked = [node for node in nodes if node.operator == "ite"]
         if len(picked) > 1 and all(node.arguments[0] is picked[0].arguments[0] for node in picked):
             if (key := ("row", *parts)) not in self._nodes:
-                yes, no = ([p.arguments[side] if isinstance(p, Node) and p in picked else p for p in parts] for side in (1, 2))
+                yes, no = (
+                    [p.arguments[side] if isinstance(p, Node) and p in picked else p for p in parts]
+                    for side in (1, 2)
+                )
                 self._nodes[key] = self.ite(picked[0].arguments[0], self._sum(yes), self._sum(no))
             return self._nodes[key]
         return self._plain_sum(parts)

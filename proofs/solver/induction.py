@@ -31,7 +31,9 @@ def inductive_part(encoding: Encoding, layers: Sequence[Layer], guesses: Guesses
 def _weed(encoding: Encoding, layers: Sequence[Layer], kept: Guesses, cut: int, session: Session) -> set[int]:
     """Drops the guesses that the block at `cut` can break, and gives the cuts where there were any."""
     formulas, block, weeded = encoding.formulas, encoding.block(cut), set[int]()
-    after = {(to, t): encoding.lemma(t, at.cells) for to, at in block.arrivals.items() for t in kept.get(to, ())}
+    after = {
+        (to, t): encoding.lemma(t, at.cells) for to, at in block.arrivals.items() for t in kept.get(to, ())
+    }
     proved = assumed(encoding, layers, cut, block.before) if after else []
 
     def breach(guesses: Iterable[Placed]) -> list[Formula]:
@@ -46,7 +48,11 @@ def _weed(encoding: Encoding, layers: Sequence[Layer], kept: Guesses, cut: int, 
         known = {1, *before}
         doubted = [guess for guess, formula in after.items() if formula not in known]
         if (answer := can_break(doubted)) == "sat":
-            broken = [guess for guess, is_broken in zip(doubted, session.values(breach(doubted)), strict=True) if is_broken]
+            broken = [
+                guess
+                for guess, is_broken in zip(doubted, session.values(breach(doubted)), strict=True)
+                if is_broken
+            ]
         else:
             broken = [guess for guess in doubted if answer == "unknown" and can_break([guess]) != "unsat"]
         if not broken:

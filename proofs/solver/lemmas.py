@@ -55,12 +55,18 @@ class Guesser:
         self._cuts = [*encoding.cuts[1:], encoding.system.end]
         self._reads: dict[Term, set[str]] = {}
         lasting = {name for name, variable in self._system.variables.items() if variable.role == "state"}
-        self._stock_hints = [hint for hint in self._system.hints if variables_in(hint) & lasting - {AT, SKIPS, TURN, "start"}]
+        self._stock_hints = [
+            hint for hint in self._system.hints if variables_in(hint) & lasting - {AT, SKIPS, TURN, "start"}
+        ]
 
     def bookkeeping(self) -> Guesses:
         """That seats are seats, that nobody has won, and that no card is in play."""
         variables = self._system.variables
-        carried = [v for v in map(variables.__getitem__, sorted(variables_in(*self._stock_hints))) if v.role == "scratch"]
+        carried = [
+            v
+            for v in map(variables.__getitem__, sorted(variables_in(*self._stock_hints)))
+            if v.role == "scratch"
+        ]
         nothing = [le(cell, FALSE) for variable in (*carried, variables[WON]) for cell in cells_of(variable)]
         seats = [
             le(TRUE, Load(variable.name))
@@ -99,7 +105,9 @@ class Guesser:
 
     def _unrefuted(self, guesses: Guesses) -> Guesses:
         return {
-            cut: [t for t in dict.fromkeys(terms) if self._is_about(t, cut) and not self._samples.breaks(t, cut)]
+            cut: [
+                t for t in dict.fromkeys(terms) if self._is_about(t, cut) and not self._samples.breaks(t, cut)
+            ]
             for cut, terms in guesses.items()
         }
 
@@ -134,7 +142,9 @@ class Guesser:
     def _flags(self, cut: int) -> Iterator[Term]:
         for variable in self._small(cut):
             if variable.role == "scratch" and variable.shape == (self._system.players,):
-                yield from (any_of([eq(a, FALSE), eq(b, FALSE)]) for a, b in combinations(cells_of(variable), 2))
+                yield from (
+                    any_of([eq(a, FALSE), eq(b, FALSE)]) for a, b in combinations(cells_of(variable), 2)
+                )
             for cell in cells_of(variable) if variable.role != "reading" else ():
                 yield from (le(cell, Const(most)) for most in range(variable.low, min(variable.high, 2)))
                 yield le(Const(variable.low + 1), cell)
@@ -155,7 +165,9 @@ class Guesser:
             excuses = np.unique(seen[broken])
             if covered := int((~np.isin(seen, excuses)).sum()):
                 found.append((-covered, any_of([term, *(eq(cell, Const(int(value))) for value in excuses)])))
-        return flagged + [guess for _, guess in sorted(found, key=lambda pair: pair[0])[:_MOST_GUARDS_A_LEMMA]]
+        return flagged + [
+            guess for _, guess in sorted(found, key=lambda pair: pair[0])[:_MOST_GUARDS_A_LEMMA]
+        ]
 
     def _bounds(self, cut: int, thresholds: Sequence[int]) -> Iterator[Term]:
         for variable in self._variables(cut):

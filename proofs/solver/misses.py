@@ -11,7 +11,7 @@ def with_any_misses(system: System) -> System:
     """The count stays at the limit, where play would have stopped. So the limit stands for all beyond it.
 
     The rules ask only whether a count is 0, and take off 1 in a block. A lemma that does not tell the limit
-    from the number before it therefore holds for any count, and lemmas compare counts with small numbers only.
+    from the number before it therefore holds for any count. Lemmas compare counts with small numbers only.
     """
 
     def played_on(step: Step) -> Step:
@@ -23,15 +23,23 @@ def with_any_misses(system: System) -> System:
 
 
 def miss_loop(system: System) -> int | None:
-    """The loop that closes a turn, if it does nothing but take one miss from each seat that it passes over."""
+    """The loop that closes a turn, if all that it does is take one miss from each seat that it passes."""
     turn = Load(TURN)
-    count, following = Load(SKIPS, (sub(turn, TRUE),)), ite(eq(turn, Const(system.players)), TRUE, add(turn, TRUE))
+    count, following = (
+        Load(SKIPS, (sub(turn, TRUE),)),
+        ite(eq(turn, Const(system.players)), TRUE, add(turn, TRUE)),
+    )
     for head in system.loop_heads:
         test, body = system.steps[head], []
-        if isinstance(test, Branch) and (test.condition, test.otherwise) == (lt(FALSE, count), system.boundary):
+        if isinstance(test, Branch) and (test.condition, test.otherwise) == (
+            lt(FALSE, count),
+            system.boundary,
+        ):
             number = test.then
             while number > head and (passed := _passed(system, number)) is not None:
-                body += [(step.target, step.value)] if isinstance(step := system.steps[number], Assign) else []
+                body += (
+                    [(step.target, step.value)] if isinstance(step := system.steps[number], Assign) else []
+                )
                 number = passed
             if number == head and body == [(count, sub(count, TRUE)), (turn, following)]:
                 return head

@@ -1,4 +1,4 @@
-"""What must be unsatisfiable for a safety proof to stand. Whatever finds a proof, this decides that it is one."""
+"""What must be unsatisfiable for a safety proof to stand, whatever has found it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

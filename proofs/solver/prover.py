@@ -13,7 +13,17 @@ from .descent import Loops
 from .encode import Encoding
 from .induction import inductive_part
 from .lemmas import Guesser, Guesses
-from .obligations import NO_LIMIT, Layer, Obligation, assumed, for_always, for_never, hits, lemmas_at, obligation
+from .obligations import (
+    NO_LIMIT,
+    Layer,
+    Obligation,
+    assumed,
+    for_always,
+    for_never,
+    hits,
+    lemmas_at,
+    obligation,
+)
 from .ranks import FEW_BLOCKS, MANY_BLOCKS, find_reasons
 from .samples import Samples
 from .session import Session
@@ -38,7 +48,6 @@ class Effort(IntEnum):
 class Proof:
     target: Target
     argument: Argument
-    effort: Effort
 
     @property
     def method(self) -> str:
@@ -62,7 +71,7 @@ class Prover:
         self.session.allow(_BUDGET_A_TARGET)
         for effort in self._rounds(target.terms if isinstance(target, Always) else (), most):
             if argument := self._argument(target, effort):
-                return Proof(target, argument, effort)
+                return Proof(target, argument)
         return None
 
     def strengthen(self, most: Effort) -> None:
@@ -78,7 +87,9 @@ class Prover:
                 continue
             if (effort, terms) not in self._tried:
                 encoding = self.encodings.fine if effort < Effort.GUARDED else self.encodings.coarse
-                layer = inductive_part(encoding, self.layers, self._guesses(encoding, effort, terms), self.session)
+                layer = inductive_part(
+                    encoding, self.layers, self._guesses(encoding, effort, terms), self.session
+                )
                 self.layers += [layer] if layer.lemmas else []
                 self._tried |= {(effort, terms), (effort, ())}
             yield effort
@@ -114,7 +125,11 @@ class Prover:
             return None
         layers = tuple(self.layers)
         if isinstance(target, Always):
-            return Argument(layers, far) if self._holds(for_always(self.encodings.fine, layers, target)) else None
+            return (
+                Argument(layers, far)
+                if self._holds(for_always(self.encodings.fine, layers, target))
+                else None
+            )
         if isinstance(target, Never):
             more = self._avoided(target, effort)
             return None if more is None else Argument(layers, far | more)

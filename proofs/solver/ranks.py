@@ -39,7 +39,9 @@ def _attempts(loop: Loop, session: Session, most_blocks: int) -> Iterator[Reason
     if len(cuts) == 1 or most_blocks > FEW_BLOCKS:
         yield from (_way_out(loop, cut, min(most_blocks, FEW_BLOCKS), session) for cut in cuts)
     yield _rank(loop, [tuple(array) for array in arrays if array not in counts + cards], session)
-    yield _rank(loop, [(add(*array),) for array in arrays if len(array) > 1 and array[0].variable != AT], session)
+    yield _rank(
+        loop, [(add(*array),) for array in arrays if len(array) > 1 and array[0].variable != AT], session
+    )
     if most_blocks > FEW_BLOCKS:
         # Pieces that jostle on a track go back, but for the odd ladder.
         at = loop.encoding.system.variables.get(AT)
@@ -58,7 +60,7 @@ def _changing(loop: Loop) -> list[list[Load]]:
 
 
 def _rank(loop: Loop, measures: list[tuple[Term, ...]], session: Session) -> Rank | None:
-    """Of all those measures that never rise, or never fall. Each step that the solver finds weeds out many."""
+    """Of the measures that never rise, or never fall. Each step that the solver finds weeds out many."""
     measures = [m for m in measures if m[0] not in loop.steady and sub(FALSE, m[0]) not in loop.steady]
     measures += [_turned(measure) for measure in measures]
     for edge in loop.edges:
@@ -69,7 +71,9 @@ def _rank(loop: Loop, measures: list[tuple[Term, ...]], session: Session) -> Ran
                 break
             if answer == "unknown":
                 return None
-            measures = [m for m, has_risen in zip(measures, session.values(rises), strict=True) if not has_risen]
+            measures = [
+                m for m, has_risen in zip(measures, session.values(rises), strict=True) if not has_risen
+            ]
     # A measure that neither rises nor falls says nothing. On an edge that is never taken, anything falls.
     constant = {term for m in measures if (turned := _turned(m)) in measures for term in (m[0], turned[0])}
     terms = _joined([measure for measure in measures if measure[0] not in constant])
@@ -94,7 +98,9 @@ def _rank_but_for_rises(loop: Loop, terms: tuple[Term, ...], session: Session) -
             answer = session.check(loop.leaves_after_rising(terms, edge, blocks).formulas, _flat(cells))
             if answer == "unsat":
                 break
-            if answer == "unknown" or not (needed := _blocks_needed(loop, edge[1], _read(session, cells), {})):
+            if answer == "unknown" or not (
+                needed := _blocks_needed(loop, edge[1], _read(session, cells), {})
+            ):
                 return None
             if (blocks := max(needed, blocks + 2)) > MANY_BLOCKS:
                 return None

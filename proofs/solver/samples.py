@@ -39,7 +39,9 @@ class Samples:
 
     def breaks(self, term: Term, step: int) -> bool:
         if term not in self._broken:
-            self._broken[term] = frozenset(np.unique(self._steps[self._column(term, self._rows) == 0]).tolist())
+            self._broken[term] = frozenset(
+                np.unique(self._steps[self._column(term, self._rows) == 0]).tolist()
+            )
         return step in self._broken[term]
 
     def _column(self, term: Term, rows: Column) -> Column:
@@ -49,7 +51,9 @@ class Samples:
             table, index = np.array(self._system.tables[term.table]), self._column(term.index, rows)
             return table[np.where((index >= 0) & (index < len(table)), index, 0)].astype(np.int64)
         if isinstance(term, Op):
-            return _apply(term.operator, [self._column(part, rows) for part in term.arguments]).astype(np.int64)
+            return _apply(term.operator, [self._column(part, rows) for part in term.arguments]).astype(
+                np.int64
+            )
         shape, first = self._system.variables[term.variable].shape, self._system.offsets[term.variable]
         if all(isinstance(index, Const) for index in term.index):
             place = [index.value for index in term.index if isinstance(index, Const)]

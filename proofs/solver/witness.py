@@ -14,7 +14,7 @@ _MOST_FORMULAS = 40_000
 
 
 def shortest_game(encoding: Encoding, session: Session, goal: Term, most_blocks: int) -> Path | None:
-    """One of the fewest blocks that has the goal true between turns, or at the end. No reading may be open."""
+    """Of the fewest blocks, with the goal true between turns or at the end. No reading may be open."""
     system, formulas, size = encoding.system, encoding.formulas, len(encoding.formulas)
     front: Front = {SET_UP: Point(1, encoding.any_state(SET_UP))}
     played: list[Block] = []
@@ -35,7 +35,9 @@ def shortest_game(encoding: Encoding, session: Session, goal: Term, most_blocks:
 def _watched(blocks: list[Block]) -> list[Formula]:
     offers = [offer for block in blocks for offer in block.offers.values()]
     watched = [point.reached for block in blocks for point in block.visits.values()]
-    return watched + [f for offer in offers for f in (offer.taken, *(is_open for _, is_open in offer.options))]
+    return watched + [
+        f for offer in offers for f in (offer.taken, *(is_open for _, is_open in offer.options))
+    ]
 
 
 def _path(encoding: Encoding, session: Session, blocks: list[Block]) -> Path:

@@ -20,7 +20,9 @@ def recheck_lines(result: Rechecked) -> Iterator[str]:
     for each in result.files:
         if each.standing != "valid":
             yield f"{_TAGS[each.standing]:<9}{one_line(each.file)}: {one_line(each.detail)}"
-    obligations = counted(sum(each.obligations for each in result.files if each.standing == "valid"), "obligation")
+    obligations = counted(
+        sum(each.obligations for each in result.files if each.standing == "valid"), "obligation"
+    )
     yield ""
     yield f"cvc5 confirms {len(valid)} of {counted(len(proofs), 'proof')}, in {obligations}."
 

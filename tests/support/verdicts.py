@@ -1,6 +1,8 @@
 """Holds the verdicts of `check` against brute force."""
 
-from functools import cache
+import time
+from dataclasses import dataclass
+from functools import lru_cache
 
 from boardproof.model.errors import InternalError
 from boardproof.model.load import parse_game
@@ -12,8 +14,19 @@ from .generate import MOST_STATES, generate
 from .toml_text import toml_text
 
 
+@dataclass(frozen=True)
+class Hurried(Settings):
+    """Stops by processor time, so that a busy machine leaves no more verdicts unknown."""
+
+    stop: float = float("inf")
+
+    @property
+    def expired(self):
+        return time.process_time() >= self.stop
+
+
 def checked(game, players, *claims, certify=False, **settings):
-    (job,) = check_jobs(game, players, Settings(**settings), claims, certify)
+    (job,) = check_jobs(game, players, Hurried(**settings), claims, certify)
     return job()
 
 
@@ -21,10 +34,10 @@ def rows(game, players, *claims, **settings):
     return {row.id: row for row in checked(game, players, *claims, **settings).claims}
 
 
-def compare(seed, exhaustive, most=MOST_STATES):
-    """Yields how each verdict on a generated game stands (right, wrong, unknown or not compared), and which it is.
+def compare(seed, exhaustive, most=MOST_STATES, seconds=float("inf")):
+    """Yields how each verdict on a generated game stands (right, wrong, unknown, not compared), and which.
 
-    Without exhaustive search, one game in three has its die assumed, so that proofs on any board are tried too.
+    Without exhaustive search, one game in three has its die assumed, so that any board is tried too.
     """
     sample = generate(seed, most)
     text = sample.text
@@ -32,7 +45,9 @@ def compare(seed, exhaustive, most=MOST_STATES):
         dice = {name: {**die, "assumed": "a guess"} for name, die in sample.data["dice"].items()}
         text = toml_text({**sample.data, "dice": dice})
     try:
-        found = rows(parse_game(text), sample.players, exhaustive=exhaustive)
+        found = rows(
+            parse_game(text), sample.players, exhaustive=exhaustive, stop=time.process_time() + seconds
+        )
     except InternalError as error:
         yield "wrong", str(error)
         return
@@ -53,7 +68,7 @@ def _standing(verdict, truth, claim):
     return "right" if verdict == truth.get(claim) else "unknown" if verdict == "unknown" else "wrong"
 
 
-@cache
+@lru_cache(maxsize=8)
 def _truths(seed, most):
     return [_unless_too_big(judge, generate(seed, most)) for judge in (brute.verdicts, brute.all_readings)]
 
