@@ -1,0 +1,160 @@
+"""Each kind of proof goes through for a sound game, and fails for the same game with one rule broken.
+
+No search runs here, so nothing but the proof itself stands between a broken rule and "proved".
+"""
+
+import pytest
+
+from boardproof.model.build import build
+from boardproof.model.load import parse_game
+from boardproof.proofs.cases import Cases
+from boardproof.proofs.check.claims import claims_of
+from boardproof.proofs.check.subjects import target_against
+from boardproof.proofs.jobs import Settings
+from boardproof.proofs.solver.prover import Prover
+
+DIE = "[dice.die]\nfaces = [1, 2, 3]\n"
+MOVE = '[turn]\ndo = "move(roll(die))"\n'
+BUMP = '[rules]\noccupied = "bump"\n'
+
+
+def game(*tables, goal=20, jumps=""):
+    head = (
+        f'format = 1\nname = "Test"\nplayers = [1, 3]\n[board]\ntrack = [0, {goal}]\njumps = {{ {jumps} }}\n'
+    )
+    return parse_game(head + "".join(tables))
+
+
+def space(at, do, name="special"):
+    return f"[spaces.{name}]\nat = {at}\ndo = '''\n{do}\n'''\n"
+
+
+def turn(do):
+    return f"[turn]\ndo = '''\n{do}\n'''\n"
+
+
+def counter(high):
+    return f"[counters.score]\nrange = [0, {high}]\nstart = 0\n"
+
+
+def always(text):
+    return f'[claims.own]\nalways = "{text}"\n'
+
+
+def deck(cards):
+    return f"[decks.deck]\ncards = {{ {cards} }}\n"
+
+
+def is_proved(game, claim, players=2, **how):
+    system = build(game, players, game.declared_open, **how)
+    (aim,) = claims_of(game, players, [claim], named=True)[0].aims
+    return Prover(system, Settings()).prove(target_against(aim, system)) is not None
+
+
+def cases(game, players):
+    return Cases(Prover(build(game, players, game.declared_open), Settings()), Settings())
+
+
+def spin_until(face):
+    return turn(f"while roll(die) != {face}:\n    pass\nmove(1)")
+
+
+SAFETY = {
+    "no_shared_spaces": (game(DIE, MOVE, BUMP), game(DIE, MOVE, BUMP, space([17], "move(-3, bumps=False)"))),
+    "exact_finish": (game(DIE, MOVE), game(DIE, MOVE, '[rules]\novershoot = ["stay", "win"]\n')),
+    "in_range": (
+        game(DIE, MOVE, counter(255), space([5], "score = min(score + 1, 255)\ngo_to(0)")),
+        game(DIE, MOVE, counter(255), space([5], "score += 1\ngo_to(0)")),
+    ),
+    "own": (
+        game(
+            DIE,
+            MOVE,
+            counter(900),
+            space([5], "score = min(score + 2, 900)\ngo_to(0)"),
+            always("score != 801"),
+        ),
+        game(
+            DIE,
+            MOVE,
+            counter(900),
+            space([5], "score = min(score + 3, 900)\ngo_to(0)"),
+            always("score != 801"),
+        ),
+    ),
+    "every_game_ends": (
+        game(DIE, MOVE, '[rules]\novershoot = "win"\n'),
+        game(DIE, MOVE, '[rules]\novershoot = "win"\n', jumps="19 = 2"),
+    ),
+}
+TURNS = {
+    "a rank": (
+        game(DIE, MOVE, space([4, 7], "move(-3)")),
+        game(DIE, MOVE, space([7], "move(-3)"), jumps="4 = 7"),
+    ),
+    "a way out by luck": (game(DIE, spin_until(3)), game(DIE, spin_until(4))),
+    "a rank that a ladder raises": (
+        game(DIE, MOVE, BUMP, jumps="5 = 15"),
+        game(DIE, MOVE, BUMP, jumps="5 = 7, 6 = 4, 3 = 7"),
+    ),
+}
+
+
+@pytest.mark.parametrize("claim", SAFETY)
+def test_induction(claim):
+    sound, broken = SAFETY[claim]
+    assert (is_proved(sound, claim), is_proved(broken, claim)) == (True, False)
+
+
+@pytest.mark.parametrize("kind", TURNS)
+def test_turns_end_by_ranks_and_by_cases(kind):
+    sound, broken = TURNS[kind]
+    assert (is_proved(sound, "turn_ends", 3), is_proved(broken, "turn_ends", 3)) == (True, False)
+    assert (bool(cases(sound, 3).turn_ends()), cases(broken, 3).turn_ends()) == (True, None)
+
+
+def test_a_proof_on_any_board_does_not_lean_on_the_real_one():
+    lucky = game(DIE, MOVE, always("here != 9"), jumps="9 = 12")
+    assert (is_proved(lucky, "own"), is_proved(lucky, "own", any_board=True)) == (True, False)
+    assert is_proved(game(DIE, MOVE, BUMP), "no_shared_spaces", any_board=True)
+
+
+def test_nothing_is_proved_of_a_game_that_can_nest_beyond_our_limit():
+    nesting = space([2], "go_to(2)\nscore = 0")
+    assert not is_proved(game(DIE, MOVE, counter(1), nesting), "never_stuck")
+
+
+def test_missed_turns_may_pile_up_without_spoiling_or_faking_a_proof():
+    piling = turn("skip(2, who=2)\nmove(roll(die))")
+    assert is_proved(game(DIE, piling), "exact_finish")
+    assert not is_proved(game(DIE, piling, always("all(p.at < 19 for p in players)")), "own")
+
+
+@pytest.mark.parametrize("occupied", ["share", "bump", "send_home", "swap"])
+def test_a_strategy_with_dice(occupied):
+    rules = f'[rules]\noccupied = "{occupied}"\n'
+    assert cases(game(DIE, MOVE, rules), 3).can_finish()
+    assert not cases(game(DIE, MOVE, rules, jumps="17 = 1, 18 = 1, 19 = 1"), 3).can_finish()
+
+
+def test_a_strategy_does_not_count_on_the_others_making_way():
+    steps = turn("move(roll(die) if me == 1 else 5 - here)")
+    single = "[dice.die]\nfaces = [1]\n"
+    assert not cases(game(single, steps, '[rules]\noccupied = "return"\n'), 2).can_finish()
+
+
+def test_a_strategy_does_not_count_on_a_turn_that_never_comes():
+    assert cases(game(DIE, turn("if me == 1:\n    move(roll(die))\n    skip(1)")), 2).can_finish()
+    for hogging in ("skip(1, who=1)", "next_turn()"):
+        assert not cases(
+            game(DIE, turn(f"if me == 1:\n    move(roll(die))\nelse:\n    {hogging}")), 2
+        ).can_finish()
+
+
+def test_a_strategy_with_a_deck_does_not_treat_it_as_a_die():
+    draws = turn("move(draw(deck))")
+    assert cases(game(deck("1 = 2, -1 = 1"), draws, goal=3), 1).can_finish()
+    assert not cases(game(deck("1 = 1, -1 = 1"), draws, goal=3), 1).can_finish()
+    assert not cases(
+        game(deck("1 = 2, -1 = 1"), draws, '[rules]\nempty_deck = "nothing"\n', goal=3), 1
+    ).can_finish()
