@@ -28,10 +28,14 @@ class Settings:
 
 @dataclass(frozen=True)
 class Runner:
-    """With no executor, jobs run in this process. `progress` gets a title, the jobs done and their total."""
+    """With no executor, jobs run in this process. `progress` gets a title, the jobs done and their total.
+
+    One that `lends_a_hand` does the first job itself, while the executor's workers are still starting.
+    """
 
     executor: Executor | None = None
     progress: Callable[[str, int, int], None] = lambda title, done, total: None
+    lends_a_hand: bool = False
 
     def run(self, title: str, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
         """The jobs' results, in the jobs' order. They start in that order, so put long ones first."""
@@ -42,9 +46,10 @@ class Runner:
                 results.append(job())
                 self.progress(title, len(results), len(jobs))
             return results
-        futures: list[Future[Result]] = [self.executor.submit(job) for job in jobs]
+        futures: list[Future[Result]] = [self.executor.submit(job) for job in jobs[self.lends_a_hand :]]
         pending = set(futures)
         try:
+            own = [job() for job in jobs[: self.lends_a_hand]]
             while pending:
                 done, pending = wait(pending, return_when=FIRST_COMPLETED)
                 for future in done:
@@ -53,7 +58,7 @@ class Runner:
         finally:
             for future in pending:
                 future.cancel()
-        return [future.result() for future in futures]
+        return own + [future.result() for future in futures]
 
 
 def cores() -> int:
@@ -61,14 +66,14 @@ def cores() -> int:
 
 
 def collect_seldom() -> None:
-    """Jobs make millions of small objects that last, and Python's usual pace would look at each many times."""
+    """Jobs make millions of small objects that last, and at its usual pace Python would visit each often."""
     gc.set_threshold(200_000, 20, 100)
 
 
 @contextmanager
 def process_pool(workers: int) -> Iterator[Executor | None]:
     """Workers are spawned, because Z3 and LLVM do not survive a fork. None outlives an interruption."""
-    if workers < 2:
+    if workers < 1:
         yield None
         return
     others = set(multiprocessing.active_children())

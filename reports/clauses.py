@@ -144,7 +144,7 @@ class _Teller:
         who, origin, space = (happening.details[name] for name in ("who", "origin", "space"))
         ways, asides = self._detour(origin, space), self._asides
         self._steps, self._asides = [], []
-        if self._is_track and not asides and self._next_is("jump"):
+        if self._is_track and not asides and self._next_is("jump") and self._arrived != (who, origin):
             return ""  # the jump names the space that was reached
         back = int(happening.details["steps"]) < 0
         if origin == space:

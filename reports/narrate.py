@@ -22,7 +22,7 @@ _ENDINGS = {
 def narrate(game: Game, turn: Turn) -> str:
     """One turn, or the set-up. A set-up in which nothing happens has no words."""
     deeds = clauses(game, turn)
-    most = _CLAUSES_OF_AN_ENDLESS_TURN if turn.endless else _MOST_CLAUSES
+    most = _once_round(deeds) if turn.endless else _MOST_CLAUSES
     if len(deeds) <= most:
         told = _sentences(deeds)
     elif turn.endless:
@@ -49,6 +49,12 @@ def ending(trace: Trace) -> str:
     first, last = trace.loop_from + 1, len(trace.turns)
     turns = f"turn {last}" if first == last else f"turns {first} to {last}"
     return f"Everything is now as it was before turn {first}, so {turns} can repeat for ever."
+
+
+def _once_round(deeds: Sequence[Clause]) -> int:
+    """How much of an endless turn to tell: up to the first thing that happens for the second time."""
+    told = deeds[:_CLAUSES_OF_AN_ENDLESS_TURN]
+    return next((place + 1 for place, deed in enumerate(told) if deed in told[:place]), len(told))
 
 
 def _sentences(deeds: Sequence[Clause]) -> list[str]:

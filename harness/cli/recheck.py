@@ -31,4 +31,4 @@ def recheck(
     else:
         emit_lines(*(list(recheck_lines(result)) for result in results))
     standings = {each.standing for result in results for each in result.files}
-    return gate(["invalid" in standings], ["unknown" in standings])
+    return gate(["invalid" in standings], ["unknown" in standings, not standings])

@@ -44,10 +44,11 @@ def settings_for(seed: int, timeout: float | None) -> Settings:
 
 @contextmanager
 def runner_for(jobs: int | None, *, small: bool = False) -> Iterator[Runner]:
-    """Workers take about a second to start, so `small` work stays in this process unless `--jobs` asks."""
+    """Workers take most of a second to start, so with `small` work this process is one of them."""
     collect_seldom()
-    with process_pool(jobs or (1 if small else cores())) as executor, _progress() as progress:
-        yield Runner(executor, progress)
+    count = jobs or cores()
+    with process_pool(count - (small or count == 1)) as executor, _progress() as progress:
+        yield Runner(executor, progress, lends_a_hand=small)
 
 
 def _readings(rules: Sequence[str]) -> dict[str, str]:

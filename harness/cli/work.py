@@ -49,7 +49,7 @@ def _in_turn(jobs: Sequence[Job]) -> list[Any]:
 
 
 def is_small(chosen: Sequence[Chosen]) -> bool:
-    """Whether the work is likely to be over before worker processes could help."""
+    """Whether the work is likely to take only a few seconds."""
     game = chosen[0].game
     spaces = len(game.board.layout.spaces) if game.board else 0
     return len(chosen) == 1 and spaces <= _SMALL_BOARD and not game.items

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import product
 
+from ...model.native import machine_for
 from ...model.system import AT, SKIPS, TURN, System, reading_variable
 from ...model.terms import FALSE, Const, Term, all_of, any_of, eq, negate
 from ..jobs import Settings
@@ -17,6 +18,7 @@ from ..solver.misses import miss_loop
 from ..solver.prover import Effort, Prover
 from ..solver.targets import Always
 from .draws import Draws
+from .every_state import doubtful_states
 from .facts import Facts, Row
 from .one_deck import OneDeck
 from .one_player import OnePlayer
@@ -25,13 +27,15 @@ from .turns import OutOfReach, Turns
 
 _STOCKS = ("held.", "counter.", "supply.")
 _MOST_CASES, _MOST_ROWS, _MOST_DOUBTFUL = 150_000, 20_000, 100
+_MOST_STATES = 60_000_000
 _MOST_VISITS, _MOST_DECKS, _FEW_MISSES = 4_000_000, 600_000, 8
 
 
 class Cases:
     """Each method gives, if it finds a proof, how it did so."""
 
-    def __init__(self, prover: Prover, settings: Settings) -> None:
+    def __init__(self, system: System, prover: Prover, settings: Settings) -> None:
+        self._as_played = system
         self._system, self._prover, self._settings = prover.system, prover, settings
         stocks = (name for name in self._system.variables if name.startswith(_STOCKS))
         self._readings = tuple(self._system.offsets[reading_variable(q)] for q in self._system.readings)
@@ -58,20 +62,20 @@ class Cases:
             with suppress(OutOfReach, RecursionError):
                 if method := argument(slots, readings):
                     return method
+        with suppress(OutOfReach):
+            return self._from_every_state()
         return None
 
     @cached_property
     def _facts(self) -> Facts:
-        counts_misses = SKIPS in self._system.variables and any(
-            n.startswith("pile.") for n in self._system.variables
-        )
-        self._prover.strengthen(Effort.NUMERIC if counts_misses else Effort.STOCKS)
+        self._prover.strengthen(Effort.STOCKS)
         return Facts(self._prover)
 
     def _with_the_real_deck(self, slots: list[int], readings: Sequence[int]) -> str | None:
+        if not any(name.startswith("pile.") for name in self._system.variables):
+            return None
         if SKIPS in self._system.variables:
-            if any(self._facts.domains[slot] >> _FEW_MISSES for slot in self._system.slots(SKIPS)):
-                return None
+            self._require_few_misses()
             slots = [*slots, self._system.offsets[SKIPS]]
         turns, rows = self._turns([*slots, *readings], None), self._rows(slots)
         if turns.follow(turns.turn_of(1)).kind not in ("ask", "draw"):
@@ -89,6 +93,37 @@ class Cases:
         turns, rows = self._turns([*slots, *readings], miss_loop(self._system)), self._rows(slots)
         is_proved = self._never_met(slots, OnePlayer(turns, self._facts, slots, _MOST_VISITS).doubtful(rows))
         return f"a strategy and a rank, on one player's {len(rows):,} states" if is_proved else None
+
+    def _from_every_state(self) -> str | None:
+        """With a deck, only from the states with an empty pile. So each turn must draw."""
+        system, facts = self._system, self._facts
+        if SKIPS in system.variables:
+            self._require_few_misses()
+        lasting = [
+            slot for v in system.variables.values() if v.role != "scratch" for slot in system.slots(v.name)
+        ]
+        domains = {slot: facts.values(slot, facts.domains.get(slot, 0)) for slot in lasting}
+        if has_deck := any(name.startswith("pile.") for name in system.variables):
+            draws = Draws(self._turns((), miss_loop(system)), facts, ())
+            domains |= {slot: [count] for slot, count in zip(draws.slots, draws.empty, strict=True)}
+        if not 0 < (count := math.prod(map(len, domains.values()))) <= _MOST_STATES:
+            return None
+        if has_deck and not draws.pile_runs_out():
+            return None
+        machine = machine_for(self._as_played)
+        cells = [
+            cell for v in system.variables.values() if v.role != "scratch" for cell in machine.cells(v.name)
+        ]
+        doubtful = doubtful_states(machine, dict(zip(cells, domains.values(), strict=True)), self._settings)
+        if not self._never_met(lasting, [tuple(state.values()) for state in doubtful]):
+            return None
+        return f"a game to the end from each of {count:,} states{', those with an empty pile' * has_deck}"
+
+    def _require_few_misses(self) -> None:
+        self._prover.strengthen(Effort.NUMERIC)
+        self._facts.learn(self._prover.lemmas(self._system.boundary))
+        if any(self._facts.domains[slot] >> _FEW_MISSES for slot in self._system.slots(SKIPS)):
+            raise OutOfReach
 
     def _rows(self, slots: Sequence[int]) -> list[Row]:
         domains = [self._facts.values(slot, self._facts.domains.get(slot, 0)) for slot in slots]

@@ -47,6 +47,7 @@ class Draws:
         self.pile = system.variables[piles[0]]
         self._discards = system.variables[piles[0].replace("pile.", "discards.", 1)]
         spans = (system.slots(variable.name) for variable in (self.pile, self._discards))
+        self.slots = [*system.slots(self.pile.name), *system.slots(self._discards.name)]
         self._in_pile, self._in_discards = (slice(span.start, span.stop) for span in spans)
         self._program, self._initial = program_for(system), system.initial()
         self._known: dict[Case, Outcomes | None] = {}

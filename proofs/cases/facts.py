@@ -28,10 +28,15 @@ class Facts:
         }
         self.domains = {slot: (2 << v.high - v.low) - 1 for v in lasting for slot in system.slots(v.name)}
         self._tied: set[int] = set()
-        self._lemmas: list[Formula] = []
-        for lemma in prover.lemmas(system.boundary):
-            self._learn(lemma)
+        self._lemmas: dict[Term, Formula] = {}
         self._possible: dict[frozenset[tuple[int, int]], bool] = {}
+        self.learn(prover.lemmas(system.boundary))
+
+    def learn(self, lemmas: Iterable[Term]) -> None:
+        for lemma in lemmas:
+            if lemma not in self._lemmas:
+                self._learn(lemma)
+                self._possible.clear()
 
     def values(self, slot: int, mask: int) -> list[int]:
         return [self._lows[slot] + bit.bit_length() - 1 for bit in bits(mask)]
@@ -48,11 +53,11 @@ class Facts:
 
     def rules_out(self, formulas: Iterable[Formula]) -> bool:
         listed = list(formulas)
-        return self.session.refutes([*bearing_on(listed, self._lemmas), *listed])
+        return self.session.refutes([*bearing_on(listed, self._lemmas.values()), *listed])
 
     def _learn(self, lemma: Term) -> None:
         system, loads = self.system, [part for part in subterms(lemma) if isinstance(part, Load)]
-        self._lemmas.append(self.encoding.lemma(lemma, self.cells))
+        self._lemmas[lemma] = self.encoding.lemma(lemma, self.cells)
         loads = [load for load in loads if system.variables[load.variable].role != "scratch"]
         slots = {slot for load in loads for slot in self._slots(load)}
         if len(slots) == 1 and (slot := slots.pop()) in self.domains:

@@ -43,6 +43,8 @@ class OneDeck:
     def _is_good(self, position: Position, deck: Deck, turns: int) -> bool:
         if (position, deck) in self._good:
             return True
+        if position[1:] not in self._far:  # beyond a range, as a check that is undecided is taken to pass
+            return False
         if (turns and deck == self._draws.empty) or turns > _MOST_TURNS or (position, deck) in self._failed:
             return False
         self._visits_left -= 1

@@ -84,6 +84,10 @@ class Turns:
     def set_up(self) -> Way:
         values = self._any_values(())
         for name, variable in self.system.variables.items():
+            if variable.role == "reading":  # what holds between turns need not hold in the set-up
+                values[self.system.offsets[name]] = Symbol(
+                    self.system.offsets[name], 0, (2 << variable.high) - 1
+                )
             if variable.role == "state" and name not in self._decks:
                 values[self.system.slots(name).start : self.system.slots(name).stop] = variable.start
         return Way(0, values)

@@ -28,6 +28,7 @@ class Script:
     claim: str | None
     needs: tuple[str, ...]
     obligations: Callable[[], Iterable[Obligation]]
+    refutes: bool = False  # that what the claim says can happen never does
 
     def parts(self) -> list[str]:
         """One for each obligation. Those that the encoding has already made false need no solver."""
@@ -49,6 +50,8 @@ def scripts(game: Game, builds: Iterable[Mapping[str, Any]]) -> Iterator[Script]
         subject = Subject(
             whole(data["players"]), readings, data["all_readings"] is True, data["any_board"] is True
         )
+        if subject.all_readings and readings:
+            raise ValueError("a proof for all readings settles none")
         if subject.players not in game.players:
             raise ValueError(f"the game is not for {subject.players} players")
         encodings = Encodings(subject.system(game))
@@ -68,10 +71,17 @@ def scripts(game: Game, builds: Iterable[Mapping[str, Any]]) -> Iterator[Script]
             )
         for number, proof in enumerate(data["proofs"], 1):
             argument, claim = reader.argument(proof, layers), str(proof["claim"])
-            target = target_against(_aim(game, subject, claim, proof["aim"]), encodings.system)
+            target = target_against(aim := _aim(game, subject, claim, proof["aim"]), encodings.system)
             name = f"{stem}.{number}-{re.sub(r'[^A-Za-z0-9_]+', '_', claim or 'idle_rule')[:80]}.smt2"
             obligations = partial(encodings.for_target, argument, target)
-            yield Script(name, subject, claim, names[: len(argument.layers)], obligations)
+            yield Script(
+                name,
+                subject,
+                claim,
+                names[: len(argument.layers)],
+                obligations,
+                aim.kind in ("holds", "land"),
+            )
 
 
 def aim_json(aim: Aim) -> list[object]:

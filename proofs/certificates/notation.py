@@ -8,6 +8,7 @@ from ...model.system import System
 from ...model.terms import MEANING, Const, Load, Lookup, Op, Operator, Term
 from ..solver.argument import Argument
 from ..solver.descent import Rank, Reason, WayOut
+from ..solver.misses import counts_misses_plainly, tells_few_misses_apart
 from ..solver.obligations import Layer
 
 _ARITIES = {"not": (1, 1), "ite": (3, 3), **dict.fromkeys(("sub", "div", "mod", "eq", "lt"), (2, 2))}
@@ -60,6 +61,8 @@ class Reader:
         lemmas: dict[int, tuple[Term, ...]] = {}
         for each in data["lemmas"]:
             term = self._within(self._term(each["holds"]), 1)
+            if not tells_few_misses_apart(term):
+                raise ValueError("a lemma may compare missed turns only with small numbers")
             lemmas |= {cut: (*lemmas.get(cut, ()), term) for cut in map(whole, each["at"])}
         return Layer(data["fine"] is True, lemmas)
 
@@ -74,9 +77,9 @@ class Reader:
             raise ValueError(f"{blocks} is no number of blocks")
         if "way_out" in data:
             return WayOut(whole(data["way_out"]), blocks, tuple(dict(_pairs(plan)) for plan in data["plans"]))
-        return Rank(
-            tuple(map(self._term, data["rank"])), _pairs(data["falling"]), _pairs(data["rising"]), blocks
-        )
+        if not all(map(counts_misses_plainly, terms := tuple(map(self._term, data["rank"])))):
+            raise ValueError("a rank may count missed turns only by themselves")
+        return Rank(terms, _pairs(data["falling"]), _pairs(data["rising"]), blocks)
 
     def _term(self, data: Any) -> Term:
         if not isinstance(data, list):

@@ -29,6 +29,7 @@ class Checked:
     claim: str | None = None
     subject: Subject | None = None
     obligations: int = 0
+    refutes: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def _of_one_build(game: Game, build: Mapping[str, Any], folder: Path, settings: 
             parts = script.parts()
             standing, detail = _judge(script, parts, folder, done, settings)
             done[script.name] = Checked(
-                script.name, standing, detail, script.claim, script.subject, len(parts)
+                script.name, standing, detail, script.claim, script.subject, len(parts), script.refutes
             )
     except (BadInput, *_MALFORMED) as error:
         return [*done.values(), Checked(INDEX, "invalid", f"it holds no sound argument: {error!s:.200}")]

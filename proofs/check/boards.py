@@ -7,10 +7,11 @@ from dataclasses import replace
 from ...model.board import Label
 from ...model.build import build
 from ...model.errors import BadInput
-from ...model.game import BoardTable, Game
+from ...model.game import BoardTable, Game, Table
 from ...model.interpret import Run
 from ...model.language.geography import ANY_BOARD_SIZE
 from ...model.native import Path
+from ...model.standard import BUILT_IN_CLAIMS
 from ..results import OtherBoard
 from ..search.aims import ENDLESS_TURN, HALTED, Aim
 from ..search.confirm import confirm
@@ -21,9 +22,23 @@ _SMALL_TRACK, _MOST_RUNS = 12, 400
 _STATUSES = {ENDLESS_TURN: "endless", HALTED: "halted"}
 
 
-def still_assumed(game: Game) -> tuple[str, ...]:
-    """What a proof on any board rests on."""
-    return tuple(path for path in game.assumptions if path.split(".")[0] not in _LEFT_FREE)
+def still_assumed(game: Game, aim: Aim | None = None) -> tuple[str, ...]:
+    """What a proof on any board rests on. That frees where a rule applies, and not what the rule says.
+
+    The verbs alone keep up most built-in claims. Anything else also rests on each assumed rule.
+    """
+    is_own = aim is None or (aim.about in game.claims and aim.about not in BUILT_IN_CLAIMS)
+    on_rules = is_own or aim == ENDLESS_TURN or (aim == HALTED and bool(game.counters))
+    return tuple(
+        path
+        for path, table in game.assumptions.items()
+        if path.split(".")[0] not in _LEFT_FREE or (on_rules and _has_rules(table))
+    )
+
+
+def _has_rules(table: Table) -> bool:
+    parts = (getattr(table, name, None) for name in ("do", "hold", "goal_needs", "stop", "rules"))
+    return any(parts) or any(map(_has_rules, getattr(table, "faces", ())))
 
 
 def any_board_size(game: Game) -> int | None:

@@ -79,7 +79,7 @@ def _branches(inquiry: Inquiry, fixed: Readings, consulted: Iterable[str]) -> It
 
 def _conclude(inquiry: Inquiry, cases: Sequence[Case], method: str) -> None:
     for claim in inquiry.at_stake({}):
-        if all(inquiry.verdict(claim, case) == "proved" for case in cases):
+        if not inquiry.breaches(claim) and all(inquiry.verdict(claim, case) == "proved" for case in cases):
             for aim in claim.aims:
                 if claim.reaches:
                     inquiry.always[aim] = method

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...model.native import greedy
+from ...model.system import SKIPS, WON
 from ..search.aims import ENDLESS_GAME, NO_FINISH, Aim
 from .boards import other_board
 from .covering import cover
@@ -15,11 +16,11 @@ from .inquiry import Inquiry
 if TYPE_CHECKING:
     from .proving import Proving
 
-# States for one search, and for those of all readings. The larger pair is for what nothing else decides.
-_FEW_STATES, _MANY_STATES = (60_000, 400_000), (6_000_000, 12_000_000)
+# States for one search, and for those of all readings. The last pair is for what nothing else decides.
+_FEW_STATES, _LIKELY_TO_FIT = (60_000, 400_000), (600_000, 1_200_000)
+_MANY_STATES = 6_000_000, 12_000_000
 _STEPS, _STEPS_A_READING, _TIMES_HARDER = 40_000_000, 4_000_000, 20
 _FEW_BLOCKS, _MANY_BLOCKS = 14, 40
-_STATES_OF_A_LARGE_GAME = 10**9  # as the product of the variables' ranges
 
 
 def decide(inquiry: Inquiry) -> None:
@@ -34,11 +35,11 @@ class _Plan:
     def follow(self) -> None:
         inquiry, default = self._inquiry, self._inquiry.default
         everything = [*self._aims, *inquiry.side_aims]
-        if self._is_large():
+        if is_large := self._size > math.log(_LIKELY_TO_FIT[0]):
             for claim in inquiry.claims:
                 if claim.reaches and claim.expect == "holds" and claim.aims[0].kind == "holds":
                     self._proving.find(claim.aims[0], _FEW_BLOCKS)
-        if not search_all(inquiry, everything, *_FEW_STATES):
+        if not search_all(inquiry, everything, *(_FEW_STATES if is_large else _LIKELY_TO_FIT)):
             hunt(inquiry, default, everything, self._turns(_STEPS))
             expected = (c for c in inquiry.claims if c.expect == ("holds" if c.reaches else "fails"))
             hunt(
@@ -139,6 +140,13 @@ class _Plan:
         )
         return "unknown" in verdicts and not inquiry.settings.expired
 
-    def _is_large(self) -> bool:
-        lasting = (v for v in self._inquiry.system.variables.values() if v.role == "state")
-        return sum(v.size * math.log(v.high - v.low + 1) for v in lasting) > math.log(_STATES_OF_A_LARGE_GAME)
+    @cached_property
+    def _size(self) -> float:
+        """A rough bound on the states between turns, as a logarithm."""
+        sizes: list[int] = []
+        for name, variable in self._inquiry.system.variables.items():
+            if name.startswith("pile."):
+                sizes += [count + 1 for count in variable.start]
+            elif variable.role == "state" and name != WON and not name.startswith(("discards.", "supply.")):
+                sizes += [2 if name == SKIPS else variable.high - variable.low + 1] * variable.size
+        return sum(map(math.log, sizes))

@@ -1,18 +1,23 @@
 """Rules aims out with the solver: under the defaults, under all readings, and on any board."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
-from ...model.system import WON
+from ...model.build import build
+from ...model.interpret import Run
+from ...model.native import Path
+from ...model.system import AT, WON
 from ...model.terms import variables_in
 from ..cases import Cases
 from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, HALTED, NO_FINISH, STUCK, Aim
-from ..search.sightings import Sighting, term_of
+from ..search.sightings import Sighting, play_on, term_of
 from ..solver.prover import Effort, Prover
 from ..solver.witness import shortest_game
 from .inquiry import Absence, Case, Inquiry
 from .subjects import Certificate, Subject, target_against
 
+_SMALL_BOARD = 40
 _MOST_FAILURES = 3  # among the spaces, or the rules: the next would fail for the same reason
 
 
@@ -20,32 +25,40 @@ class Attempts:
     """At one build of the game. Each aim is tried once."""
 
     def __init__(self, inquiry: Inquiry, subject: Subject) -> None:
-        self._subject, self._settings = subject, inquiry.settings
-        self.prover = Prover(subject.system(inquiry.game), inquiry.settings)
+        self._subject, self._settings, self._inquiry = subject, inquiry.settings, inquiry
+        self._system = subject.system(inquiry.game)
+        self.prover = Prover(self._system, inquiry.settings)
         self._tried: dict[Aim, Absence | None] = {}
 
     def rule_out(self, aim: Aim, most: Effort = Effort.NUMERIC) -> Absence | None:
         if aim not in self._tried and not self._settings.expired:
-            if aim == NO_FINISH:
-                self._tried[aim] = self._can_finish()
-            elif aim == ENDLESS_TURN and self._subject.all_readings and not self._subject.any_board:
-                # Unrolling with the readings left free is slow, and pieces that bump need it.
-                ranked = (
-                    None if "recency" in self.prover.system.variables else self._proved(aim, Effort.STOCKS)
-                )
-                self._tried[aim] = ranked or self._by_cases() or self._proved(aim, most)
-            else:
-                can_play = aim == ENDLESS_TURN and not self._subject.any_board
-                self._tried[aim] = self._proved(aim, most) or (self._by_cases() if can_play else None)
+            attempts = {NO_FINISH: self._can_finish, ENDLESS_TURN: self._turn_ends}
+            is_special = aim in attempts and not self._subject.any_board
+            self._tried[aim] = attempts[aim]() if is_special else self._proved(aim, most)
         return self._tried.get(aim)
 
     @cached_property
     def _cases(self) -> Cases:
-        return Cases(self.prover, self._settings)
+        return Cases(self._system, self.prover, self._settings)
 
     def _proved(self, aim: Aim, most: Effort) -> Absence | None:
         proof = self.prover.prove(target_against(aim, self.prover.system), most)
         return Absence(proof.method, Certificate(self._subject, aim, proof.argument)) if proof else None
+
+    def _turn_ends(self) -> Absence | None:
+        """Pieces that bump take much unrolling. On a small board, or with readings open, cases are quicker."""
+        variables = self._system.variables
+        is_small = AT in variables and variables[AT].high - variables[AT].low <= _SMALL_BOARD
+        has_queue = "recency" in variables and self._subject.all_readings
+        if not has_queue and (absence := self._proved(ENDLESS_TURN, Effort.STOCKS)):
+            return absence
+        attempts: list[Callable[[], Absence | None]] = [
+            lambda: self._proved(ENDLESS_TURN, Effort.NUMERIC),
+            self._by_cases,
+        ]
+        if self._subject.all_readings or (is_small and not self._inquiry.certify):
+            attempts.reverse()
+        return attempts[0]() or attempts[1]()
 
     def _by_cases(self) -> Absence | None:
         return Absence(method) if (method := self._cases.turn_ends()) else None
@@ -55,7 +68,16 @@ class Attempts:
             return None
         if method := self._cases.can_finish():
             return Absence(f"{method}, with lemmas by Z3")
-        return Absence("Z3 induction, with ranks: every game ends") if self.rule_out(ENDLESS_GAME) else None
+        if ENDLESS_GAME in self._inquiry.default.found or not self.rule_out(ENDLESS_GAME):
+            return None
+        return Absence("Z3 induction, with ranks: every game ends")
+
+
+def _is_within_limits(run: Run, path: Path) -> bool:
+    """The solver plays on where more turns are to be missed than the interpreter counts."""
+    with suppress(ValueError):
+        play_on(run, path)
+    return run.status != "limit"
 
 
 class Proving:
@@ -67,7 +89,8 @@ class Proving:
         inquiry, prover = self._inquiry, self._at(Subject(self._inquiry.players)).prover
         if (goal := term_of(aim, prover.system)) is not None and WON not in variables_in(goal):
             prover.session.allow(most_blocks * 500_000)
-            if path := shortest_game(prover.encoding, prover.session, goal, most_blocks):
+            path = shortest_game(prover.encoding, prover.session, goal, most_blocks)
+            if path and _is_within_limits(Run(build(inquiry.game, inquiry.players)), path):
                 inquiry.default.see({aim: Sighting(path, "Z3, by unrolling the turns")})
 
     def under_all_readings(self, aims: Sequence[Aim]) -> None:

@@ -8,7 +8,7 @@ one state again. By induction, players never see a difference.
 from collections.abc import Iterator
 from itertools import product
 
-from ...model.system import Fault, Pick, reading_variable
+from ...model.system import MOST_MISSED_TURNS, SKIPS, Fault, Pick, reading_variable
 from ..solver.encode import SET_UP, Block, Cells, Encoding, Point
 from ..solver.formula import Formula
 from .inquiry import Pair
@@ -122,6 +122,13 @@ class _Copies:
             variable = self._system.variables[name]
             if is_seen(variable) if step == self._system.end else variable.role != "reading":
                 yield from map(self._formulas.eq, one[name], other[name])
+                # The most missed turns stand for any number beyond, so two such counts may differ.
+                pairs = zip(one[name], other[name], strict=True) if name == SKIPS else ()
+                yield from (
+                    self._formulas.lt(a, MOST_MISSED_TURNS)
+                    for a, b in pairs
+                    if a is not b or a == MOST_MISSED_TURNS
+                )
 
     def _offers_differ(self, one: list[Block], other: list[Block]) -> Formula:
         """A block's steps run in the order of their numbers, so the same picks come in the same order."""

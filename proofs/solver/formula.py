@@ -159,6 +159,8 @@ class Formulas:
         """A decision tree on the index's bits. An index outside the table gives its first entry."""
         if isinstance(index, int):
             return table[index] if 0 <= index < len(table) else table[0]
+        if index.high < 0:
+            return table[0]
         key = ("entry", id(table), index)
 
         def tree(first: int, bits: int) -> Formula:
@@ -170,7 +172,7 @@ class Formulas:
 
         if key not in self._nodes:
             inside = self.all_of((self.lt(-1, index), self.lt(index, len(table))))
-            self._nodes[key] = self.ite(inside, tree(0, max(index.high, 0).bit_length()), table[0])
+            self._nodes[key] = self.ite(inside, tree(0, index.high.bit_length()), table[0])
         return self._nodes[key]
 
     def _sum(self, parts: Sequence[Formula]) -> Formula:

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from ...model.optimise.shape import skip_to
 from ...model.system import SKIPS, TOO_MANY_MISSES, TURN, Assign, Branch, Event, Fault, Step, System
-from ...model.terms import FALSE, TRUE, Const, Load, add, eq, ite, lt, sub
+from ...model.terms import FALSE, TRUE, Const, Load, Op, Term, add, eq, ite, lt, parts, sub, variables_in
+
+_FEW = 100
 
 
 def with_any_misses(system: System) -> System:
@@ -20,6 +22,24 @@ def with_any_misses(system: System) -> System:
         return step
 
     return replace(system, steps=tuple(map(played_on, system.steps))) if SKIPS in system.variables else system
+
+
+def tells_few_misses_apart(lemma: Term) -> bool:
+    """Whether all that a lemma does with counts of missed turns is to compare them with small numbers."""
+    if isinstance(lemma, Op) and lemma.operator in ("eq", "lt"):
+        counts = [part for part in lemma.arguments if isinstance(part, Load) and part.variable == SKIPS]
+        if counts and any(isinstance(part, Const) and part.value < _FEW for part in lemma.arguments):
+            return all(map(tells_few_misses_apart, counts[0].index))
+    return getattr(lemma, "variable", "") != SKIPS and all(map(tells_few_misses_apart, parts(lemma)))
+
+
+def counts_misses_plainly(rank: Term) -> bool:
+    """Whether a rank has nothing to do with missed turns, or is a count or a sum of counts, or its negative."""
+    if isinstance(rank, Op) and rank.operator == "sub" and rank.arguments[0] == FALSE:
+        rank = rank.arguments[1]
+    cells = rank.arguments if isinstance(rank, Op) and rank.operator == "add" else (rank,)
+    is_plain = all(isinstance(cell, Load) and variables_in(cell) == {SKIPS} for cell in cells)
+    return is_plain or SKIPS not in variables_in(rank)
 
 
 def miss_loop(system: System) -> int | None:

@@ -72,6 +72,8 @@ class Prover:
         for effort in self._rounds(target.terms if isinstance(target, Always) else (), most):
             if argument := self._argument(target, effort):
                 return Proof(target, argument)
+            if isinstance(target, Always) and self._is_seen_to_fail(target):
+                break
         return None
 
     def strengthen(self, most: Effort) -> None:
@@ -97,6 +99,10 @@ class Prover:
     @cached_property
     def _samples(self) -> Samples:
         return Samples(self.system, [*self.encodings.fine.cuts[1:], self.system.end])
+
+    def _is_seen_to_fail(self, target: Always) -> bool:
+        pauses = (self.system.boundary, self.system.end)
+        return any(self._samples.breaks(term, step) for term in target.terms for step in pauses)
 
     def _guesses(self, encoding: Encoding, effort: Effort, claimed: tuple[Term, ...]) -> Guesses:
         guesser = Guesser(encoding, self._samples)

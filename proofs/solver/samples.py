@@ -2,8 +2,10 @@
 
 import random
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ from ...model.terms import Const, Free, Load, Lookup, Op, Operator, Term, add, a
 
 Column = NDArray[np.int64]
 _TURNS, _TURNS_A_GAME, _GAMES, _INPUTS_A_TURN, _STATES_A_STEP = 500, 120, 40, 200, 100
+_MOST_STEPS = 150_000
 _NOISE, _VALUES_OF_A_FREE_TERM = "noise", 9
 
 
@@ -23,7 +26,8 @@ class Samples:
     def __init__(self, system: System, steps: Iterable[int]) -> None:
         self._system = system
         seen: dict[int, list[list[int]]] = {step: [] for step in steps}
-        _play(_on_small_boards(system) if system.is_any_board else system, seen)
+        with suppress(StopIteration):
+            _play(_on_small_boards(system) if system.is_any_board else system, seen)
         width = len(system.initial())
         rows = [row[:width] for of_one_step in seen.values() for row in of_one_step]
         self._rows = np.asfortranarray(np.array(rows, np.int64).reshape(len(rows), width))
@@ -91,9 +95,12 @@ def _on_small_boards(system: System) -> System:
 
 
 def _play(system: System, seen: dict[int, list[list[int]]]) -> None:
-    visits = dict.fromkeys(seen, 0)
+    """Raises StopIteration once it has taken too many steps."""
+    visits, steps = dict.fromkeys(seen, 0), count()
 
     def watch(step: int, values: list[int]) -> None:
+        if next(steps) > _MOST_STEPS:
+            raise StopIteration
         if _NOISE in system.variables:
             values[-1] = luck.getrandbits(30)
         if step in seen:

@@ -16,7 +16,7 @@ def recheck_lines(result: Rechecked) -> Iterator[str]:
     valid = [each for each in proofs if each.standing == "valid"]
     for group in grouped(valid, lambda each: (each.claim, _scope(each))):
         counts = player_counts(sorted({each.subject.players for each in group if each.subject}))
-        yield f"{'ok':<9}{one_line(group[0].claim or 'rules that never fire')}: {counts}, {_scope(group[0])}"
+        yield f"{'ok':<9}{_what(group[0])} for {counts}, {_scope(group[0])}"
     for each in result.files:
         if each.standing != "valid":
             yield f"{_TAGS[each.standing]:<9}{one_line(each.file)}: {one_line(each.detail)}"
@@ -38,12 +38,21 @@ def _row(each: Checked) -> dict[str, object]:
         "status": each.standing,
         "detail": each.detail,
         "claim": each.claim,
+        "verdict": each.claim and ("refuted" if each.refutes else "proved"),
         "players": subject and subject.players,
         "readings": dict(subject.readings) if subject else {},
         "all_readings": bool(subject and subject.all_readings),
         "any_board": bool(subject and subject.any_board),
         "obligations": each.obligations,
     }
+
+
+def _what(each: Checked) -> str:
+    return (
+        f"{one_line(each.claim)}: {'refuted' if each.refutes else 'proved'}"
+        if each.claim
+        else "some rules never fire"
+    )
 
 
 def _scope(each: Checked) -> str:

@@ -8,9 +8,11 @@ import pytest
 from typer.testing import CliRunner
 
 from boardproof.harness.cli import app
+from boardproof.model.build import build
 from boardproof.model.load import load_game
 from boardproof.proofs.certificates.index import joined, scripts
-from support.small_games import LADDERS
+from boardproof.proofs.certificates.notation import Reader
+from support.small_games import LADDERS, race
 
 GAME = LADDERS + '[claims.not_on_a_ladder]\nalways = "here != 4"\n'
 
@@ -108,6 +110,7 @@ def test_too_weak_an_invariant_fails_in_cvc5(proofs):
             lambda build: build["layers"][0]["lemmas"][0].update(holds=["variable", "at", 7]),
             "can leave the range",
         ),
+        (lambda build: build.update(all_readings=True, readings={"overshoot": "win"}), "settles none"),
         (lambda build: build.update(layers="none"), "no sound argument"),
     ],
 )
@@ -116,6 +119,19 @@ def test_an_argument_with_a_gap_fails(proofs, change, says):
     change(real_board(index["builds"]))
     (proofs / "index.json").write_text(json.dumps(index))
     assert says in failures()
+
+
+def test_an_index_with_no_proofs_is_undecided(proofs):
+    forge(proofs, list.clear)
+    assert run("recheck proofs").exit_code == 3
+
+
+def test_no_lemma_may_count_missed_turns_up_to_our_limit():
+    reader = Reader(build(race(5, "faces = [1]", "skip(roll(it))"), 2))
+    few, many = (["lt", ["variable", "skips", 0], limit] for limit in (3, 255))
+    assert reader.layer({"fine": True, "lemmas": [{"at": [1], "holds": few}]}).lemmas
+    with pytest.raises(ValueError, match="only with small numbers"):
+        reader.layer({"fine": True, "lemmas": [{"at": [1], "holds": many}]})
 
 
 def test_a_folder_without_certificates_is_bad_input(tmp_path):

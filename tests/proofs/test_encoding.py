@@ -1,6 +1,7 @@
 """What Z3 makes of the encoding is what the interpreter does, step for step."""
 
 import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -34,7 +35,7 @@ def expect_the_same_blocks(system, fine, rng, most):
     encoding, session = Encoding(system, fine), Session(Settings())
     steps = played_steps(system, rng, 60)
     cuts = [n for n, (step, _) in enumerate(steps) if step in (*encoding.cuts, system.end)]
-    blocks = list(zip(cuts, cuts[1:], strict=False))
+    blocks = list(pairwise(cuts))
     for first, last in rng.sample(blocks, min(most, len(blocks))):
         (cut, before), (to, after) = steps[first], steps[last]
         block, formulas = encoding.block(cut), encoding.formulas

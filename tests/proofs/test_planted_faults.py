@@ -1,4 +1,4 @@
-"""Each fault planted in the prelude or in a game file is caught: by a refuted claim, or by a reference engine."""
+"""Each fault planted in the prelude or a game file is caught, by a refuted claim or a reference engine."""
 
 import random
 

@@ -7,7 +7,9 @@ import pytest
 
 from boardproof.model.build import build
 from boardproof.model.load import parse_game
+from boardproof.model.native import machine_for
 from boardproof.proofs.cases import Cases
+from boardproof.proofs.cases.every_state import doubtful_states
 from boardproof.proofs.check.claims import claims_of
 from boardproof.proofs.check.subjects import target_against
 from boardproof.proofs.jobs import Settings
@@ -52,7 +54,8 @@ def is_proved(game, claim, players=2, **how):
 
 
 def cases(game, players):
-    return Cases(Prover(build(game, players, game.declared_open), Settings()), Settings())
+    system = build(game, players, game.declared_open)
+    return Cases(system, Prover(system, Settings()), Settings())
 
 
 def spin_until(face):
@@ -158,3 +161,16 @@ def test_a_strategy_with_a_deck_does_not_treat_it_as_a_die():
     assert not cases(
         game(deck("1 = 2, -1 = 1"), draws, '[rules]\nempty_deck = "nothing"\n', goal=3), 1
     ).can_finish()
+
+
+def test_playing_out_every_state_finds_the_one_that_cannot_end():
+    def doubtful(jumps):
+        machine = machine_for(build(game(DIE, MOVE, goal=8, jumps=jumps), 1))
+        domains = {
+            machine.cells("turn")[0]: [1],
+            machine.cells("won")[0]: [0],
+            machine.cells("at")[0]: range(8),
+        }
+        return [state[machine.cells("at")[0]] for state in doubtful_states(machine, domains, Settings())]
+
+    assert (doubtful(""), doubtful("1 = 0, 2 = 0, 3 = 0")) == ([], [0])

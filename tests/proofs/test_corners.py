@@ -1,0 +1,115 @@
+"""Games at the edges of what the provers take on, where a slip would be a wrong verdict or a crash."""
+
+import pytest
+
+from boardproof.proofs.jobs import Settings
+from boardproof.proofs.questions import examine
+from support.small_games import race, small
+from support.verdicts import rows
+
+DIE = "[dice.die]\nfaces = [1, 2, 3, 4, 5, 6]\n"
+# Makes far more states than any search can hold.
+NOISE, STIR = "[counters.noise]\nrange = [0, 999999]\nstart = 0\n", "noise = (noise * 7 + r) % 1000000"
+QUESTION = '[questions.q]\nask = "Which?"\nreadings.a = "A."\nreadings.b = "B."\n'
+
+
+def game(turn, *tables, players=2):
+    return small(
+        f"format = 1\nname = 'Corner'\nplayers = {players}\n[turn]\ndo = '''\n{turn}\n'''\n" + "".join(tables)
+    )
+
+
+def counter(low, high, start=0):
+    return f"[counters.x]\nrange = [{low}, {high}]\nstart = {start}\n"
+
+
+def claim(text, kind="always"):
+    return f"[claims.own]\n{kind} = '{text}'\n"
+
+
+def own(game, **settings):
+    return rows(game, game.players[0], "own", **settings)["own"]
+
+
+def test_what_follows_too_many_missed_turns_is_not_proved_away():
+    turn = "r = roll(die)\nskip(r)\nif r == 300:\n    x = 1"
+    assert (
+        own(game(turn, "[dice.die]\nfaces = [1, 300]\n", counter(0, 1), claim("x == 0"))).verdict == "unknown"
+    )
+
+
+def test_no_game_is_shown_that_goes_past_the_limit_of_missed_turns():
+    turn = "if x == 0:\n    skip(200, who=2)\n    skip(200, who=2)\nx = min(x + 1, 900)"
+    assert own(game(turn, counter(0, 900), claim("x == 2", "reachable"))).verdict == "unknown"
+
+
+def test_two_long_waits_are_not_taken_for_the_same():
+    streak = "x = min(x + 1, 40) if r == 1 + noise % 6 else 0"
+    turn = f"r = roll(die)\n{STIR}\n{streak}\nif x == 30:\n    skip(200)\n    skip(100 if q == 'a' else 200)"
+    (result,) = examine(game(turn, DIE, NOISE, counter(0, 40), QUESTION), 2, Settings(), weigh=False)
+    assert result.status == "unknown"
+
+
+def test_a_lemma_about_the_turns_says_nothing_of_the_set_up():
+    rare = "k = 0\nwhile k < 20:\n    if roll(die) != 6:\n        win()\n    k += 1\nwhile True:\n    k = 0"
+    setup = (
+        "[setup]\ndo = '''\nif q == 'b':\n" + "".join(f"    {line}\n" for line in rare.split("\n")) + "'''\n"
+    )
+    tables = ("[board]\ntrack = [0, 12]\n", DIE, QUESTION, setup, "[hints.h]\nalways = 'q == \"a\"'\n")
+    bumping = game("move(roll(die))", *tables).settle({"occupied": "bump"})
+    found = rows(bumping, 2, "no_shared_spaces", "turn_ends", exhaustive=False)
+    assert found["turn_ends"].all_readings != "proved"
+
+
+@pytest.mark.parametrize(("text", "path"), [("count(gems) <= 2", "items.gems"), ("x <= 1", "spaces.bank")])
+def test_a_claim_that_holds_by_an_assumed_rule_rests_on_it(text, path):
+    gems = "[items.gems]\nassumed = 'a guess'\nkinds = ['red']\nsupply = 6\nhold = 2\n"
+    bank = "[spaces.bank]\nassumed = 'a guess'\nat = [3]\ndo = 'x = 1'\n"
+    tables = ("[board]\ntrack = [0, 6]\n", DIE, gems, bank, counter(0, 9), claim(text))
+    found = rows(game("take(red)\nmove(roll(die))", *tables), 2, "own", "items_conserved")
+    assert (path in found["own"].rests_on, found["items_conserved"].rests_on) == (True, ())
+
+
+def test_a_deck_strategy_with_items_that_run_out():
+    tables = (
+        "[board]\ntrack = [0, 40]\n",
+        "[items.gems]\nkinds = ['red']\nsupply = 2\n",
+        "[decks.d]\ncards = { 1 = 4, 2 = 4, 3 = 4 }\n",
+    )
+    taking = game("c = draw(d)\ntake(red)\nmove(c)", *tables, players=4).settle({"overshoot": "win"})
+    assert rows(taking, 4, "can_finish")["can_finish"].verdict == "proved"
+
+
+def test_small_cards_and_bumping_are_played_out_from_every_state():
+    row = rows(race(14, "cards = { 1 = 5, 2 = 2, -3 = 1 }", occupied="bump"), 3, exhaustive=False)[
+        "can_finish"
+    ]
+    assert (row.verdict, "to the end from each" in row.method) == ("proved", True)
+
+
+def test_a_reading_that_a_hunt_has_broken_stays_broken_when_the_states_fit_after_all():
+    turn = "x = (x * (4 if roll(die) == 1 else 9)) % 700001\nif q == 'b':\n    x = 0"
+    row = own(
+        game(
+            turn, "[dice.die]\nfaces = [1, 2]\n", counter(0, 700000, 1), QUESTION, claim("x != 0"), players=1
+        )
+    )
+    assert (row.verdict, row.fails_under) == ("proved", {"q": "b"})
+
+
+def test_a_number_below_the_board_is_in_no_group():
+    tables = (
+        "[board]\ntrack = [0, 20]\n",
+        "[spaces.big]\nat = [2, 4, 6, 8, 10]\n",
+        counter(-10, 20),
+        claim("x not in big"),
+    )
+    assert own(game("x = -2 - roll(die)", DIE, *tables, players=1), exhaustive=False).verdict == "proved"
+
+
+def test_a_loop_that_only_another_die_could_enter_stalls_nothing():
+    turn = "r = roll(die)\nwhile r == 0:\n    x = 1 - min(x, 1)\nif r == 2:\n    win()"
+    assert (
+        own(game(turn, DIE + "assumed = 'a guess'\n", counter(0, 5), claim("x <= 1"), players=1)).verdict
+        == "proved"
+    )
