@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first game's seed")
     parser.add_argument("--only", choices=["exhaustive", "solver"])
     parser.add_argument(
-        "--seconds", type=float, default=2.5, help="processor time for a game, with search off"
+        "--seconds", type=float, default=1.5, help="processor time for a game, with search off"
     )
     arguments = parser.parse_args()
     ways = [way for way in ("exhaustive", "solver") if arguments.only in (None, way)]

@@ -107,7 +107,7 @@ class Detail:
 
 @dataclass(frozen=True)
 class Event:
-    """Changes nothing. `about` is constant text, such as a deck's name. `docs/architecture.md` lists them."""
+    """Changes nothing. `about` is constant text, such as a deck's name."""
 
     kind: str
     about: str

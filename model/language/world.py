@@ -12,7 +12,7 @@ from .usage import usage_of
 from .values import Array, Scalar, Thing, Value, collection, equal, number, player, truth, word
 
 DEEPEST_FRAME = 6
-MOST_CARDS = 1000
+ANY_DECK_COUNT = 63  # of each card, on any board
 ANY_WAY, ONWARD_WAY = -2, -1
 
 _PER_PIECE = ("began", "moving", "waits", "gentle", "recency", "travelled", "was_bumped", "ready", "leads")
@@ -155,7 +155,7 @@ class World:
         }
         if is_deck:
             cards = Sort("face", tuple(face.label for face in source.faces))
-            most = MOST_CARDS if self.tables.free else max(counts)
+            most = max(ANY_DECK_COUNT if self.tables.free else 0, *counts)
             self._state(f"pile.{source.name}", 0, most, counts, cards)
             self._state(f"discards.{source.name}", 0, most, 0, cards)
             fields |= {name: Array(f"{name}.{source.name}", (0,)) for name in ("pile", "discards")}

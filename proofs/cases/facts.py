@@ -1,6 +1,6 @@
 """What the solver has proved of the states between turns, in the form that the cases need."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from ...model.interpret import program_for
 from ...model.system import TURN, WON
@@ -27,7 +27,7 @@ class Facts:
             s: f for v in lasting for s, f in zip(system.slots(v.name), self.cells[v.name], strict=True)
         }
         self.domains = {slot: (2 << v.high - v.low) - 1 for v in lasting for slot in system.slots(v.name)}
-        self._tied: set[int] = set()
+        self._tied: dict[int, set[int]] = {}  # the slots that share a lemma with each
         self._lemmas: dict[Term, Formula] = {}
         self._possible: dict[frozenset[tuple[int, int]], bool] = {}
         self.learn(prover.lemmas(system.boundary))
@@ -44,9 +44,10 @@ class Facts:
     def mask(self, slot: int, value: int) -> int:
         return 1 << value - self._lows[slot] if value >= self._lows[slot] else 0
 
-    def is_possible(self, cube: Cube) -> bool:
-        """False only if the lemmas rule out each state in the cube."""
-        key = frozenset(pair for pair in cube.items() if pair[0] in self._tied)
+    def is_possible(self, cube: Cube, given: Collection[int] = ()) -> bool:
+        """False only if the lemmas rule out each state in the cube. Slots that are `given` count for little."""
+        near = {slot for other in cube if other not in given for slot in self._tied.get(other, ())}
+        key = frozenset(pair for pair in cube.items() if pair[0] in near)
         if key not in self._possible:
             self._possible[key] = not key or not self.rules_out(self._within(*pair) for pair in sorted(key))
         return self._possible[key]
@@ -66,7 +67,8 @@ class Facts:
                 state[slot] = value
                 self.domains[slot] ^= 0 if holds(state) else self.mask(slot, value)
         elif any(load.variable.startswith(("supply.", "held.", "counter.")) for load in loads):
-            self._tied |= slots - {system.offsets[TURN], *system.slots(WON)}
+            for slot in (slots := slots - {system.offsets[TURN], *system.slots(WON)}):
+                self._tied.setdefault(slot, set()).update(slots)
 
     def _slots(self, load: Load) -> Iterable[int]:
         cell = 0

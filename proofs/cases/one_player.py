@@ -82,7 +82,10 @@ class OnePlayer:
             )
 
         cube = {slot: self._facts.mask(slot, value) for slot, value in zip(self._slots, row, strict=True)}
-        return not any(map(self._facts.is_possible, self._failing(self._roots[seat], cube, judge, *limits)))
+        return not any(
+            self._facts.is_possible(part, cube)
+            for part in self._failing(self._roots[seat], cube, judge, *limits)
+        )
 
     def _upsets(self, seat: int, limits: Limits) -> set[Row]:
         """The rows in which this seat may be unable to be calm."""

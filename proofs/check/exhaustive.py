@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...model.game import Readings
 from ...model.native import explore
-from ..search.aims import OUR_LIMIT, Aim
+from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, NO_FINISH, OUR_LIMIT, Aim
 from ..search.sightings import questions_read
 from ..search.survey import Survey
 from .inquiry import Absence, Case, Inquiry
@@ -13,13 +13,17 @@ from .inquiry import Absence, Case, Inquiry
 _STATES_FOR_A_SEARCH = 500  # what one costs, beyond its states
 
 
-def survey_case(inquiry: Inquiry, case: Case, aims: Sequence[Aim], most_states: int) -> Survey:
+def survey_case(
+    inquiry: Inquiry, case: Case, aims: Sequence[Aim], most_states: int, is_first: bool = False
+) -> Survey:
     """Looks for these aims, breadth first. If all states fit, those that it does not find are ruled out."""
     settings = inquiry.settings
     graph = explore(
         inquiry.machine, case.readings, most_states=most_states, claims=True, give_up=lambda: settings.expired
     )
     survey = Survey(graph)
+    if is_first and not graph.complete:  # sampling finds loops and traps for less than a search for cycles
+        aims = [aim for aim in aims if aim not in (ENDLESS_TURN, NO_FINISH, ENDLESS_GAME)]
     case.see(survey.sightings([*aims, OUR_LIMIT]))
     case.states = max(case.states, graph.size)
     case.turns_covered = max(case.turns_covered, graph.turns_covered or 0)
@@ -36,7 +40,13 @@ def search_all(inquiry: Inquiry, aims: Sequence[Aim], most_states: int, most_in_
     a tree. Those with the fewest readings beyond the defaults come first.
     """
     at_stake = _aims_at_stake(inquiry, {})
-    survey = survey_case(inquiry, inquiry.default, list(dict.fromkeys([*aims, *at_stake])), most_states)
+    survey = survey_case(
+        inquiry,
+        inquiry.default,
+        list(dict.fromkeys([*aims, *at_stake])),
+        most_states,
+        not inquiry.default.states,
+    )
     if not survey.graph.complete or not inquiry.settings.exhaustive:
         return False
     read = questions_read(at_stake, inquiry.system)

@@ -1,8 +1,7 @@
 """Looks for games that meet aims, where the states do not fit: under the defaults, and other readings."""
 
 import random
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 
 from ...model.game import Readings
 from ...model.interpret import Run
@@ -29,8 +28,7 @@ def hunt(
     case.games = max(case.games, sample.games)
     case.see(sample.sightings([*aims, OUR_LIMIT]))
     if trapping := inquiry.undecided((aim for aim in aims if aim in (ENDLESS_TURN, NO_FINISH)), case):
-        for game in islice(sample.unfinished(), 1):
-            _look_for_a_trap(inquiry, case, trapping, sample.openings(game))
+        _look_for_a_trap(inquiry, case, trapping, sample.openings_of_a_trap())
     if ENDLESS_GAME in aims and case is inquiry.default and not inquiry.absence(ENDLESS_GAME, case):
         found = case.found.get(ENDLESS_GAME)
         if not (found and found.loops) and (loop := endless_game(inquiry.machine, {}, _STEPS_FOR_A_LOOP)):
@@ -71,11 +69,10 @@ def _shorten(inquiry: Inquiry, readings: Readings, aims: Sequence[Aim]) -> None:
         survey_case(inquiry, inquiry.case(readings), [*aims, *others], _STATES_TO_SHORTEN)
 
 
-def _look_for_a_trap(inquiry: Inquiry, case: Case, aims: Sequence[Aim], openings: Sequence[Path]) -> None:
-    """From ever shorter beginnings of a game that did not end, for as long as a trap is in sight."""
+def _look_for_a_trap(inquiry: Inquiry, case: Case, aims: Sequence[Aim], openings: Iterable[Path]) -> None:
     for opening in openings:
         run = play_on(Run(inquiry.machine.system, case.readings), opening)
         graph = explore(inquiry.machine, start=run, most_states=_STATES_IN_A_TRAP)
-        if not (found := Survey(graph, "random play, and a search of all that can follow").sightings(aims)):
+        if found := Survey(graph, "random play, and a search of all that can follow").sightings(aims):
+            case.see({aim: sighting.after(opening) for aim, sighting in found.items()})
             return
-        case.see({aim: sighting.after(opening) for aim, sighting in found.items()})

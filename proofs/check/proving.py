@@ -1,13 +1,14 @@
 """Rules aims out with the solver: under the defaults, under all readings, and on any board."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from ...model.build import build
 from ...model.interpret import Run
+from ...model.language.usage import usage_of
 from ...model.native import Path
-from ...model.system import AT, WON
+from ...model.system import WON
 from ...model.terms import variables_in
 from ..cases import Cases
 from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, HALTED, NO_FINISH, STUCK, Aim
@@ -46,19 +47,13 @@ class Attempts:
         return Absence(proof.method, Certificate(self._subject, aim, proof.argument)) if proof else None
 
     def _turn_ends(self) -> Absence | None:
-        """Pieces that bump take much unrolling. On a small board, or with readings open, cases are quicker."""
-        variables = self._system.variables
-        is_small = AT in variables and variables[AT].high - variables[AT].low <= _SMALL_BOARD
-        has_queue = "recency" in variables and self._subject.all_readings
-        if not has_queue and (absence := self._proved(ENDLESS_TURN, Effort.STOCKS)):
-            return absence
-        attempts: list[Callable[[], Absence | None]] = [
-            lambda: self._proved(ENDLESS_TURN, Effort.NUMERIC),
-            self._by_cases,
-        ]
-        if self._subject.all_readings or (is_small and not self._inquiry.certify):
-            attempts.reverse()
-        return attempts[0]() or attempts[1]()
+        """Pieces that bump take much unrolling. On a small board, or for all readings, cases are quicker."""
+        game, subject = self._inquiry.game, self._subject
+        readings = game.questions["occupied"].readings[: None if subject.all_readings else 1]
+        is_small = game.board is not None and len(game.board.layout.spaces) <= _SMALL_BOARD
+        if "bump" in readings and (subject.all_readings or (is_small and not self._inquiry.certify)):
+            return self._by_cases() or self._proved(ENDLESS_TURN, Effort.NUMERIC)
+        return self._proved(ENDLESS_TURN, Effort.NUMERIC) or self._by_cases()
 
     def _by_cases(self) -> Absence | None:
         return Absence(method) if (method := self._cases.turn_ends()) else None
@@ -110,6 +105,8 @@ class Proving:
 
     def on_any_board(self, aim: Aim, all_readings: bool) -> Absence | None:
         """Many claims are false there, so few lemmas are tried."""
+        if aim == ENDLESS_TURN and "highest" in usage_of(self._inquiry.game).verbs:
+            return None  # a die with one face ties for ever
         subject = Subject(self._inquiry.players, all_readings=all_readings, any_board=True)
         is_own = aim.kind == "fails" and aim.about in self._inquiry.game.claims and not aim.excuse
         most = Effort.STOCKS if aim == ENDLESS_TURN else Effort.CLAIMED if is_own else Effort.BASIC

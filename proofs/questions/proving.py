@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...model.build import build
 from ...model.system import Fault, System
+from ..check.boards import still_assumed
 from .inquiry import Inquiry
 from .reads import consults
 
@@ -41,7 +42,12 @@ class Proving:
         """Where no rule can ask a question whatever the board, dice and decks, it does not rest on them."""
         inquiry = self._inquiry
         unasked = [question for question in inquiry.readings if _is_unasked(inquiry.system, question)]
-        if unasked and inquiry.game.assumptions and not inquiry.settings.expired:
+        if (
+            unasked
+            and inquiry.game.assumptions
+            and not still_assumed(inquiry.game)
+            and not inquiry.settings.expired
+        ):
             free = build(inquiry.game, inquiry.players, inquiry.game.unsettled, any_board=True)
             inquiry.on_any_board.update(question for question in unasked if _is_unasked(free, question))
 

@@ -55,14 +55,14 @@ class Sample:
                 found[aim] = Sighting(self._sampler.recall(hit.game, hit.turns)[1], self._method)
         return found
 
-    def unfinished(self) -> Iterator[int]:
-        """The games that may be unable to end, those known to be so first."""
+    def openings_of_a_trap(self) -> Iterator[Path]:
+        """Ever longer beginnings of a game that cannot end. Failing that, the whole of one that did not end."""
         for status in (ENDLESS, INPUT, BETWEEN):
-            yield from np.flatnonzero(self.statuses == status).tolist()
-
-    def openings(self, game: int) -> list[Path]:
-        """The game as far as it was played, then its first half, its first quarter and so on."""
-        paths = [self._sampler.recall(game)[1]]
-        while paths[-1].turns:
-            paths.append(self._sampler.recall(game, paths[-1].turns // 2)[1])
-        return paths
+            for game in np.flatnonzero(self.statuses == status)[:1].tolist():
+                whole = self._sampler.recall(game)[1]
+                lengths = (
+                    (4**power for power in range(whole.turns.bit_length() // 2)) if status == ENDLESS else ()
+                )
+                yield from (self._sampler.recall(game, turns)[1] for turns in lengths)
+                yield whole
+                return

@@ -34,7 +34,7 @@ def tells_few_misses_apart(lemma: Term) -> bool:
 
 
 def counts_misses_plainly(rank: Term) -> bool:
-    """Whether a rank has nothing to do with missed turns, or is a count or a sum of counts, or its negative."""
+    """Whether a rank leaves missed turns out, or is a count or a sum of counts, or its negative."""
     if isinstance(rank, Op) and rank.operator == "sub" and rank.arguments[0] == FALSE:
         rank = rank.arguments[1]
     cells = rank.arguments if isinstance(rank, Op) and rank.operator == "add" else (rank,)
