@@ -12,6 +12,7 @@ from ...model.interpret import Run
 from ...model.language.geography import ANY_BOARD_SIZE
 from ...model.native import Path
 from ...model.standard import BUILT_IN_CLAIMS
+from ...model.system import Fault, System
 from ..results import OtherBoard
 from ..search.aims import ENDLESS_TURN, HALTED, Aim
 from ..search.confirm import confirm
@@ -22,18 +23,24 @@ _SMALL_TRACK, _MOST_RUNS = 12, 400
 _STATUSES = {ENDLESS_TURN: "endless", HALTED: "halted"}
 
 
-def still_assumed(game: Game, aim: Aim | None = None) -> tuple[str, ...]:
+def still_assumed(game: Game, aim: Aim | None = None, system: System | None = None) -> tuple[str, ...]:
     """What a proof on any board rests on. That frees where a rule applies, and not what the rule says.
 
     The verbs alone keep up most built-in claims. Anything else also rests on each assumed rule.
     """
     is_own = aim is None or (aim.about in game.claims and aim.about not in BUILT_IN_CLAIMS)
-    on_rules = is_own or aim == ENDLESS_TURN or (aim == HALTED and bool(game.counters))
+    on_rules = is_own or aim == ENDLESS_TURN or (aim == HALTED and _checks_a_counter(game, system))
     return tuple(
         path
         for path, table in game.assumptions.items()
         if path.split(".")[0] not in _LEFT_FREE or (on_rules and _has_rules(table))
     )
+
+
+def _checks_a_counter(game: Game, system: System | None) -> bool:
+    """The compiler drops the check where a rule sets a counter to a plain number."""
+    faults = (step.says for step in system.steps if isinstance(step, Fault)) if system else game.counters
+    return any(says.split()[0] in game.counters for says in faults)
 
 
 def _has_rules(table: Table) -> bool:

@@ -8,10 +8,10 @@ from ...model.build import build
 from ...model.interpret import Run
 from ...model.language.usage import usage_of
 from ...model.native import Path
-from ...model.system import WON
+from ...model.system import SKIPS, WON
 from ...model.terms import variables_in
 from ..cases import Cases
-from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, HALTED, NO_FINISH, STUCK, Aim
+from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, HALTED, NO_FINISH, OUR_LIMIT, STUCK, Aim
 from ..search.sightings import Sighting, play_on, term_of
 from ..solver.prover import Effort, Prover
 from ..solver.witness import shortest_game
@@ -89,13 +89,13 @@ class Proving:
                 inquiry.default.see({aim: Sighting(path, "Z3, by unrolling the turns")})
 
     def under_all_readings(self, aims: Sequence[Aim]) -> None:
-        for aim in aims:
+        for aim in () if any(map(self._meets_a_limit, self._inquiry.cases)) else aims:
             if absence := self._at(Subject(self._inquiry.players, all_readings=True)).rule_out(aim):
                 self._inquiry.rule_out_everywhere(aim, absence)
 
     def under(self, case: Case, aims: Sequence[Aim], most: Effort = Effort.NUMERIC) -> None:
         failures = {"land": 0, "rule": 0}
-        for aim in aims:
+        for aim in () if self._meets_a_limit(case) else aims:
             if failures.get(aim.kind, 0) < _MOST_FAILURES:
                 subject = Subject(self._inquiry.players, tuple(case.readings.items()))
                 if absence := self._at(subject).rule_out(aim, most):
@@ -111,6 +111,10 @@ class Proving:
         is_own = aim.kind == "fails" and aim.about in self._inquiry.game.claims and not aim.excuse
         most = Effort.STOCKS if aim == ENDLESS_TURN else Effort.CLAIMED if is_own else Effort.BASIC
         return self._at(subject).rule_out(aim, most)
+
+    def _meets_a_limit(self, case: Case) -> bool:
+        """Then there is no proof, unless the limit is that of missed turns, which the solver plays past."""
+        return OUR_LIMIT in case.found and SKIPS not in self._inquiry.system.variables
 
     def _at(self, subject: Subject) -> Attempts:
         if subject not in self._attempts:

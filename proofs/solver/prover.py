@@ -61,6 +61,7 @@ class Prover:
         self.layers: list[Layer] = []
         self._tried: set[tuple[Effort, tuple[Term, ...]]] = set()
         self._unranked: set[tuple[Ends, int, bool]] = set()
+        self._may_meet_a_limit = False  # whatever the lemmas, so that nothing can be proved
         self._far_limits: frozenset[int] | None = None  # None until no limit is proved to be met
 
     def lemmas(self, cut: int) -> list[Term]:
@@ -68,12 +69,15 @@ class Prover:
         return lemmas_at(self.layers, cut)
 
     def prove(self, target: Target, most: Effort = Effort.NUMERIC) -> Proof | None:
+        if self._may_meet_a_limit:
+            return None
         self.session.allow(_BUDGET_A_TARGET)
         for effort in self._rounds(target.terms if isinstance(target, Always) else (), most):
             if argument := self._argument(target, effort):
                 return Proof(target, argument)
             if isinstance(target, Always) and self._is_seen_to_fail(target):
-                break
+                return None
+        self._may_meet_a_limit = self._far_limits is None and most == Effort.NUMERIC
         return None
 
     def strengthen(self, most: Effort) -> None:
@@ -87,7 +91,7 @@ class Prover:
             terms = () if effort <= Effort.STOCKS else claimed
             if effort == Effort.CLAIMED and not claimed:
                 continue
-            if (effort, terms) not in self._tried:
+            if (effort, terms) not in self._tried and not self.session.is_spent:
                 encoding = self.encodings.fine if effort < Effort.GUARDED else self.encodings.coarse
                 layer = inductive_part(
                     encoding, self.layers, self._guesses(encoding, effort, terms), self.session

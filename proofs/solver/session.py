@@ -37,6 +37,10 @@ class Session:
         """Once this much more is spent, each answer is `unknown`."""
         self._allowed = self.spent + more
 
+    @property
+    def is_spent(self) -> bool:
+        return self._settings.expired or (self._allowed is not None and self.spent >= self._allowed)
+
     def refutes(self, formulas: Iterable[Formula]) -> bool:
         if (key := frozenset(listed := list(formulas))) not in self._answers:
             if (answer := self.check(listed)) == "unknown":

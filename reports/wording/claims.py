@@ -114,10 +114,13 @@ class ClaimStory:
     @property
     def footing(self) -> str:
         """What the verdict leans on, of the facts that the file assumes."""
+        size = f"It is proved on any board of up to {self.lead.any_board} spaces"
+        if self.lead.rests_on and self.lead.any_board:
+            tables = listed(table_phrase(self.game, path) for path in self.lead.rests_on)
+            return f"{size}, given the rules that the file has for {tables}."
         if self.lead.rests_on:
             return rests_on_sentence(self.game, self.lead.rests_on)
         if self.lead.any_board:
-            size = f"It is proved on any board of up to {self.lead.any_board} spaces"
             return f"{size}, so it rests on nothing assumed." if self.game.assumptions else f"{size}."
         if self.game.assumptions and self.lead.verdict != "unknown":
             return "It rests on nothing assumed."

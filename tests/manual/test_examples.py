@@ -76,3 +76,8 @@ def test_each_command_and_flag_exists(page):
 
 def _command_in(line):
     return line if re.match(r"\s*(\$ |(- )?run: )?(\S*/)?boardproof ", line) else ""
+
+
+def test_the_readme_shows_a_real_finding():
+    (session,) = (text for _, _, language, text in blocks(ROOT / "README.md") if language == "text")
+    run_commands(session.replace("\n", "\n...\n", 1) + "...\n")
