@@ -1,14 +1,16 @@
 """Routines: shared code that may call itself. A call that is the last thing done is a jump.
 
-Any other call opens the next frame, which has its own copy of each routine. Frames are bounded, and
-running out of them is a `limit` fault.
+Any other call opens the next frame, which has its own copy of each routine. Frames are bounded. A
+call from the last one is a jump too, which is right for as long as nothing returns: so rules that set each
+other off for ever make an endless turn. A return after such a call is a `limit` fault.
 """
 
 import ast
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..system import Fault
-from ..terms import Const, Load, eq
+from ..terms import TRUE, Const, Load, eq
 from .calls import Calls
 from .context import Context
 from .prelude import Prelude
@@ -47,11 +49,10 @@ class Frames(Calls):
     ) -> None:
         if self.flow.cursor is None:
             return
+        if not last and scope.frame == DEEPEST_FRAME:
+            self.flow.assign(self._is_too_deep, TRUE)
+            last = True
         level = scope.frame + (not last)
-        if level > DEEPEST_FRAME:
-            says = f"rules set off other rules, and wait for them, more than {DEEPEST_FRAME} deep"
-            self.flow.finish(Fault("limit", says, scope.line))
-            return
         frame, instance = self._frame(level), self._instance(function, arguments, scope, level)
         values = {name: value.number for name, value in arguments.items() if isinstance(value, Scalar)}
         # `me` goes last, as the other arguments may be worked out from it.
@@ -73,13 +74,26 @@ class Frames(Calls):
                 self._build(instance.function, instance.entry, instance.scope)
             else:  # by now it is known whether any piece comes to rest in this frame
                 frame, finished = self.frames[finished], finished + 1
-                self._build(self.prelude.functions["finish_frame"], frame.finish, Scope(frame.me, finished))
+                entry = self._after_a_depth_check(frame.finish) if finished == DEEPEST_FRAME else frame.finish
+                self._build(self.prelude.functions["finish_frame"], entry, Scope(frame.me, finished))
         for frame in self.frames:
             self.flow.cursor = frame.leave
             for site, label in enumerate(frame.returns[:-1]):
                 with self.flow.only_if(eq(frame.site, Const(site))):
                     self.flow.goto(label)
             self.flow.goto(frame.returns[-1])
+
+    @cached_property
+    def _is_too_deep(self) -> Load:
+        return self.flow.local("too_deep")
+
+    def _after_a_depth_check(self, label: int) -> int:
+        self.flow.cursor = label
+        with self.flow.only_if(self._is_too_deep):
+            says = f"rules set off other rules, and wait for them, more than {DEEPEST_FRAME} deep"
+            self.flow.finish(Fault("limit", says, self.game.turn.line))
+        self.flow.goto(following := self.flow.label())
+        return following
 
     def _build(self, function: ast.FunctionDef, entry: int, scope: Scope) -> None:
         finish = self.frames[scope.frame - 1].finish

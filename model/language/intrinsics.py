@@ -25,6 +25,7 @@ from .values import (
     number,
     truth,
 )
+from .world import DEEPEST_FRAME
 
 
 class Intrinsics(Aggregates):
@@ -84,7 +85,7 @@ class Intrinsics(Aggregates):
 
     def do_frame_for_piece(self, scope: Scope) -> Scalar:
         """The frame in which a routine would run if this function ended by calling it."""
-        level = scope.frame + (not scope.last)
+        level = min(scope.frame + (not scope.last), DEEPEST_FRAME)
         if self.flow.cursor is not None:
             self.levels_with_pieces.add(level)
         return number(level)

@@ -45,7 +45,7 @@ class Facts:
         return 1 << value - self._lows[slot] if value >= self._lows[slot] else 0
 
     def is_possible(self, cube: Cube, given: Collection[int] = ()) -> bool:
-        """False only if the lemmas rule out each state in the cube. Slots that are `given` count for little."""
+        """False only if the lemmas rule out the whole cube. Slots that are `given` count for little."""
         near = {slot for other in cube if other not in given for slot in self._tied.get(other, ())}
         key = frozenset(pair for pair in cube.items() if pair[0] in near)
         if key not in self._possible:

@@ -56,7 +56,7 @@ class Sample:
         return found
 
     def openings_of_a_trap(self) -> Iterator[Path]:
-        """Ever longer beginnings of a game that cannot end. Failing that, the whole of one that did not end."""
+        """Ever longer beginnings of a game that cannot end; or else the whole of one that did not end."""
         for status in (ENDLESS, INPUT, BETWEEN):
             for game in np.flatnonzero(self.statuses == status)[:1].tolist():
                 whole = self._sampler.recall(game)[1]

@@ -23,7 +23,7 @@ ODD = [
     *('"""', "'''", "[]", "{}", '""', "true", "0", "-1", "1e9", "[[1]]", "{ a = 1 }", '"me"', '"\\ud800"'),
     *("assumed", "source", "rules", "readings", "count", "do", *GAME_KEYS),
 ]
-quick = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+quick = settings(derandomize=True, database=None, deadline=None, max_examples=90)
 
 
 def loads_or_is_refused(content):

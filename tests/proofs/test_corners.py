@@ -113,3 +113,18 @@ def test_a_loop_that_only_another_die_could_enter_stalls_nothing():
         own(game(turn, DIE + "assumed = 'a guess'\n", counter(0, 5), claim("x <= 1"), players=1)).verdict
         == "proved"
     )
+
+
+def test_rules_that_nest_for_ever_are_an_endless_turn_and_those_that_return_are_unknown():
+    def verdicts(do):
+        tables = (
+            "[board]\ntrack = [0, 4]\n",
+            DIE,
+            counter(0, 9),
+            f"[spaces.s]\nat = [2]\ndo = '''\n{do}\n'''\n",
+        )
+        found = rows(game("move(roll(die))", *tables, players=1), 1, "turn_ends", "in_range")
+        return [row.verdict for row in found.values()]
+
+    assert verdicts("go_to(2)\nx = 0") == ["refuted", "proved"]
+    assert verdicts("if x < 8:\n    x += 1\n    go_to(2)\n    x += 1") == ["unknown", "unknown"]

@@ -123,7 +123,7 @@ def test_a_proof_on_any_board_does_not_lean_on_the_real_one():
 
 
 def test_nothing_is_proved_of_a_game_that_can_nest_beyond_our_limit():
-    nesting = space([2], "go_to(2)\nscore = 0")
+    nesting = space([2], "if roll(die) == 1:\n    go_to(2)\n    score = 0")
     assert not is_proved(game(DIE, MOVE, counter(1), nesting), "never_stuck")
 
 

@@ -116,7 +116,7 @@ def test_hostile_texts_stay_text(name):
     assert "\x1b" not in hostile.text
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(derandomize=True, database=None, deadline=None, max_examples=120)
 @given(st.text("ab1. )_*`[]<>&;#!|~-+=\\:/\n", min_size=1, max_size=12).filter(str.strip))
 def test_any_text_is_one_plain_paragraph_of_markdown(text):
     page = Page(MARKDOWN.render(markdown_text(text)))

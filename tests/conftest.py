@@ -1,0 +1,3 @@
+from boardproof.proofs.jobs import collect_seldom
+
+collect_seldom()
