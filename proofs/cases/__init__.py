@@ -51,16 +51,13 @@ class Cases:
 
     def can_finish(self) -> str | None:
         """Only for a system in which every turn can end, and play neither halts nor is stuck."""
-        arguments: tuple[Callable[[list[int], Sequence[int]], str | None], ...] = (
-            self._with_the_real_deck,
-            self._with_any_cards,
-        )
         # At first a reading may differ each time that it is asked for, which makes for far fewer cases.
-        for slots, readings, argument in product(
-            _followed(self._system), dict.fromkeys([(), self._readings]), arguments
-        ):
+        for slots, readings in product(_followed(self._system), dict.fromkeys([(), self._readings])):
             with suppress(OutOfReach, RecursionError):
-                if method := argument(slots, readings):
+                if method := self._with_the_real_deck(slots, readings):
+                    return method
+            with suppress(OutOfReach, RecursionError):
+                if method := self._with_any_cards(slots, readings):
                     return method
         with suppress(OutOfReach):
             return self._from_every_state()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...model.native import greedy
 from ...model.system import SKIPS, WON
 from ..search.aims import ENDLESS_GAME, NO_FINISH, Aim
-from .boards import other_board
+from .boards import other_board, still_assumed
 from .covering import cover
 from .exhaustive import search_all
 from .hunting import hunt, hunt_breaches
@@ -97,10 +97,17 @@ class _Plan:
             elif aim in at_stake and (absence := self._proving.on_any_board(aim, all_readings=True)):
                 inquiry.on_any_board[aim] = absence
                 inquiry.rule_out_everywhere(aim, absence)
-            elif absence := self._proving.on_any_board(aim, all_readings=False):
+            elif self._is_worth_a_build(aim) and (
+                absence := self._proving.on_any_board(aim, all_readings=False)
+            ):
                 inquiry.on_any_board[aim] = absence
             elif aim.kind != "endless_turn" and (shown := other_board(inquiry.game, inquiry.players, aim)):
                 inquiry.other_boards[aim] = shown
+
+    def _is_worth_a_build(self, aim: Aim) -> bool:
+        """A second any-board build is not, for a claim that would rest on assumed rules anyway."""
+        inquiry = self._inquiry
+        return not inquiry.system.readings or not still_assumed(inquiry.game, aim, inquiry.system)
 
     def _try_harder(self) -> None:
         inquiry, default = self._inquiry, self._inquiry.default

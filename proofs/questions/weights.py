@@ -20,7 +20,7 @@ from .twins import ANY_LENGTH, Rival
 # A report holds hundreds of differences. At 95%, a dozen of them would be noise that is shown as a finding.
 _Z = 3.2905267314919255  # 99.9% of a normal distribution lies within this many deviations
 
-_WORK = 160_000_000  # for each reading
+_WORK = 80_000_000  # for each reading
 _SIZES = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
 _GREEDY_COST, _TURNS_FOR_A_RUNAWAY = 20, 20_000
 _PILOT_GAMES, _BATCHES = 20, 10
