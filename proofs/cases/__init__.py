@@ -4,7 +4,7 @@ They build on lemmas that Z3 has proved, but are searches, and so have no certif
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import product
