@@ -11,7 +11,7 @@ from .board import Label
 from .errors import InternalError
 from .game import Readings
 from .system import AT, TURN, WON, Assign, Boundary, Branch, Consult, End, Event, Fault, Pick, Step, System
-from .terms import MEANING, Const, Load, Lookup, Op, Term
+from .terms import MEANING, Const, Load, Lookup, Op, Operator, Term
 
 # Why a run has paused. `halted` is a range fault; `limit` is a limit of boardproof's own.
 Status = Literal["input", "between", "ended", "endless", "stuck", "halted", "limit"]
@@ -300,14 +300,29 @@ class Program:
             return lambda values: table[at] if 0 <= (at := index(values)) < len(table) else table[0]
         if not isinstance(term, Op):
             raise InternalError("an any-board system cannot be played")
-        meaning, arguments = MEANING[term.operator], [self.evaluator(part) for part in term.arguments]
-        if len(arguments) == 1:
-            (only,) = arguments
-            return lambda values: meaning(only(values))
-        if len(arguments) == 2:
-            left, right = arguments
-            return lambda values: meaning(left(values), right(values))
-        return lambda values: meaning(*[argument(values) for argument in arguments])
+        return _operation(term.operator, [self.evaluator(part) for part in term.arguments])
+
+
+def _operation(operator: Operator, arguments: list[Evaluator]) -> Evaluator:
+    """`MEANING`, with the commonest operators written out. They skip what cannot change their answer."""
+    first, last, meaning = arguments[0], arguments[-1], MEANING[operator]
+    if operator == "not":
+        return lambda values: 1 - first(values)
+    if operator == "ite":
+        yes = arguments[1]
+        return lambda values: yes(values) if first(values) else last(values)
+    if operator in ("and", "or", "add") and len(arguments) > 2:
+        half = len(arguments) // 2
+        parts = (arguments[:half], arguments[half:])
+        return _operation(operator, [_operation(operator, part) if part[1:] else part[0] for part in parts])
+    written_out: dict[Operator, Evaluator] = {
+        "and": lambda values: first(values) and last(values),
+        "or": lambda values: first(values) or last(values),
+        "add": lambda values: first(values) + last(values),
+        "eq": lambda values: 1 if first(values) == last(values) else 0,
+        "lt": lambda values: 1 if first(values) < last(values) else 0,
+    }
+    return written_out.get(operator) or (lambda values: meaning(*[each(values) for each in arguments]))
 
 
 _programs: WeakKeyDictionary[System, Program] = WeakKeyDictionary()
