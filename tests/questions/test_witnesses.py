@@ -101,8 +101,11 @@ def test_a_game_that_shows_nothing_is_never_passed_off_as_a_witness():
 
 
 def test_a_game_that_met_our_own_limit_under_one_reading_is_no_witness():
-    """Under `b`, space 1 calls itself without end. Space 2 would part the readings, but only afterwards."""
-    one = """[spaces.one]\nat = [1]\ndo = 'if house == "b": go_to(1); skip(1)'\n"""
+    """Under `b`, space 1 calls itself 8 deep. Space 2 would part the readings, but only afterwards."""
+    one = (
+        """[spaces.one]\nat = [1]\ndo = 'if house == "b" and depth < 8: depth += 1; go_to(1); depth -= 1'\n"""
+    )
+    one += "[counters.depth]\nrange = [0, 8]\nstart = 0\n"
     two = """[spaces.two]\nat = [2]\ndo = 'if house == "b": move(1)'\n"""
     found = results(track(4, "faces = [1]", rest=one + two + HOUSE + '[rules]\nchain = "act"'))["house"]
     assert (found.status, "limit" in found.method) == ("unknown", True)
