@@ -9,7 +9,8 @@ from functools import reduce
 from operator import or_
 
 from ...model.terms import Term
-from ..solver.encode import SET_UP, Block, Cells, Encoding, Point
+from ..solver.cuts import SET_UP
+from ..solver.encode import Block, Cells, Encoding, Point
 from ..solver.formula import Formula, Node, bearing_on
 from ..solver.session import Session
 

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from ...model.system import MOST_MISSED_TURNS, SKIPS, Fault, Pick, reading_variable
-from ..solver.encode import SET_UP, Block, Cells, Encoding, Point
+from ..solver.cuts import SET_UP
+from ..solver.encode import Block, Cells, Encoding, Point
 from ..solver.formula import Formula
 from .inquiry import Pair
 from .lookback import Lookback

@@ -9,8 +9,6 @@ from ...model.terms import Const, Free, Load, Lookup, Term, variables_in
 from .cuts import SET_UP, coarse_cuts, fine_cuts
 from .formula import Formula, Formulas
 
-__all__ = ["SET_UP", "Block", "Cells", "Encoding", "Offer", "Plan", "Point"]
-
 Cells = Mapping[str, tuple[Formula, ...]]
 
 # For each pick, the place of the option to take (default: 0). If that is closed, the next open one is taken.
