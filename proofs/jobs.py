@@ -1,5 +1,6 @@
 """Runs independent, picklable jobs on any `concurrent.futures` executor."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -20,6 +21,7 @@ class Settings:
     seed: int = 0
     deadline: float | None = None
     exhaustive: bool = True  # tests turn it off, so that a search of all states proves no claim
+    threads: int = 1  # for one search or solve; no result depends on it
 
     @property
     def expired(self) -> bool:
@@ -67,7 +69,8 @@ def cores() -> int:
 
 def collect_seldom() -> None:
     """Jobs make millions of small objects that last, and at its usual pace Python would visit each often."""
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(500_000, 20, 100)
+    atexit.register(gc.freeze)  # or it would visit them all once more, on the way out
 
 
 @contextmanager

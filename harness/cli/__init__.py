@@ -1,5 +1,6 @@
 """The command line. Its files import heavy things only inside a command, so that `--help` is quick."""
 
+import os
 from importlib import import_module
 
 from .options import app
@@ -21,6 +22,7 @@ for _name in _COMMAND_FILES:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and its threads spin as they start
     app(prog_name="boardproof")
 
 

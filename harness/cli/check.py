@@ -58,7 +58,7 @@ def check(
     from .session import choose_games, runner_for, settings_for
     from .work import Job, claims_of, idle_rules_of, is_small, run_plans
 
-    settings, chosen = settings_for(seed, timeout), choose_games(games, rule, players)
+    settings, chosen = settings_for(seed, timeout, jobs), choose_games(games, rule, players)
     named = _named_claims([each.game for each in chosen], claim or ())
     require_folders(traces, certificates)
 

@@ -50,7 +50,7 @@ def odds(
     from .session import choose_games, runner_for, settings_for
     from .work import has_choices
 
-    settings, chosen = settings_for(seed, timeout), choose_games(games, rule, players)
+    settings, chosen = settings_for(seed, timeout, jobs), choose_games(games, rule, players)
     with runner_for(jobs) as runner:
         found = [
             (each, [odds_of(each.game, n, settings, runner, play.value, sample) for n in each.players])

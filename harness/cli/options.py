@@ -51,7 +51,7 @@ TimeoutOption = Annotated[
 ]
 JobsOption = Annotated[
     int | None,
-    typer.Option("--jobs", metavar="N", min=1, max=256, help="Worker processes. Default: one a core."),
+    typer.Option("--jobs", metavar="N", min=1, max=256, help="Processes and threads. Default: one a core."),
 ]
 
 TracesOption = Annotated[

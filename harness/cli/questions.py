@@ -58,7 +58,7 @@ def questions(
     from .session import choose_games, runner_for, settings_for
     from .work import is_small, questions_of, run_plans
 
-    settings, chosen = settings_for(seed, timeout), choose_games(games, rule, players)
+    settings, chosen = settings_for(seed, timeout, jobs), choose_games(games, rule, players)
     require_folders(traces)
     known = Baseline.read(baseline)
     plan = partial(question_jobs, settings=settings, weigh=weigh)

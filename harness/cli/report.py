@@ -50,7 +50,10 @@ def report(
     from .saving import require_folders
     from .session import choose_games, runner_for, settings_for
 
-    settings, chosen = settings_for(seed, timeout), choose_games(games or shipped_names(), rule, players)
+    settings, chosen = (
+        settings_for(seed, timeout, jobs),
+        choose_games(games or shipped_names(), rule, players),
+    )
     require_folders(out)
     plans: dict[str, work.Plan] = {
         "check": partial(check_jobs, settings=settings),

@@ -36,10 +36,10 @@ def choose_games(names: Sequence[str], rules: Sequence[str] | None, players: int
     return chosen
 
 
-def settings_for(seed: int, timeout: float | None) -> Settings:
+def settings_for(seed: int, timeout: float | None, jobs: int | None = 1) -> Settings:
     if timeout is not None and math.isnan(timeout):
         raise BadInput(Problem("bad-flag", "--timeout nan is no time", "give a number of seconds"))
-    return Settings(seed, None if timeout is None else time.time() + timeout)
+    return Settings(seed, None if timeout is None else time.time() + timeout, threads=jobs or cores())
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """How a way of playing is handed to a search or a sampler."""
 
+from collections.abc import Callable
+
 from .kernels import Record, call, kernel
 from .marks import CHOICE
 from .run import NativeRun
@@ -14,8 +16,13 @@ class Chooser(Record):
     code: int
     context: int
 
-    def __init__(self, code: int = 0, context: Record | None = None) -> None:
-        self.code, self.context, self._alive = code, context.address if context else 0, context
+    def __init__(self, code: int = 0, new_context: Callable[[], Record] = Record) -> None:
+        self._new_context, self._alive = new_context, new_context() if code else None
+        self.code, self.context = code, self._alive.address if self._alive else 0
+
+    def another(self) -> "Chooser":
+        """The same player, for another thread."""
+        return Chooser(self.code, self._new_context)
 
 
 @kernel

@@ -1,8 +1,8 @@
 """Every state that play can reach, as far as a budget allows, in the order of the turns needed."""
 
-from collections.abc import Callable, Mapping
-
-import numpy as np
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import partial
 
 from ..errors import InternalError
 from ..game import Readings
@@ -10,15 +10,18 @@ from ..interpret import Run
 from .chooser import Chooser
 from .graph import Graph
 from .kernels import Ints
+from .lane import Lane, visit
 from .machine import Machine
 from .run import NativeRun
-from .search import Search, go_on
+from .search import BATCH_WAITS, FINISHED, Search, admit, go_on
 from .stateset import StateSet
 
 # At the budget's end, a graph and its making take this much for nodes, and as much again for edges.
 _BYTES = 320_000_000
 _BYTES_A_NODE, _BYTES_AN_EDGE = 56, 8  # and twice the key
 _STATES_AT_A_TIME = 50_000
+_MOST_IN_A_BATCH, _WORDS_A_BATCH = 8_192, 2_000_000
+_FEWEST_IN_A_LANE = 512  # fewer are done before a thread has woken
 
 
 def explore(
@@ -30,19 +33,18 @@ def explore(
     claims: bool = False,
     chooser: Chooser | None = None,
     give_up: Callable[[], bool] = lambda: False,
+    threads: int = 1,
 ) -> Graph:
     """From the set-up, or from `start` under that run's readings. `claims` judges them at every node.
 
     With a `chooser`, only the options that it leaves are followed. `give_up` is asked now and then.
+    The graph is the same for any number of `threads`.
     """
     run = NativeRun(machine, readings)
     if start is not None:
         run.copy_from(start)
-    if claims:
-        machine.compile_claims()
-    search = _search(run, chooser or Chooser(), most_states)
-    search.judging = claims
-    return _finish(search, run.state.copy()[None], give_up)
+    explorer = _Explorer(machine, run.state[None], most_states, claims, chooser or Chooser(), {})
+    return explorer.finish(give_up, threads)
 
 
 def explore_roughly(
@@ -52,29 +54,67 @@ def explore_roughly(
     fixed: Mapping[int, int],
     most_states: int,
     claims: bool = False,
+    threads: int = 1,
 ) -> Graph:
     """A relaxation, which proves nothing. Of states that differ only in the `ignored` cells, the first
     stands for all; and between turns the `fixed` cells get these values. The roots share their readings."""
-    search = _search(NativeRun(machine), Chooser(), most_states)
-    search.known.mask = machine.packing.mask_without(ignored.tolist())
-    search.fixed_cells, search.fixed_values = np.array([list(fixed), list(fixed.values())], np.int64)
-    search.fixed, search.judging = len(fixed), claims
-    if claims:
-        machine.compile_claims()
-    return _finish(search, roots, lambda: False)
+    explorer = _Explorer(machine, roots, most_states, claims, Chooser(), fixed)
+    explorer.known.mask = machine.packing.mask_without(ignored.tolist())
+    return explorer.finish(lambda: False, threads)
 
 
-def _search(run: NativeRun, chooser: Chooser, most_states: int) -> Search:
-    words, width = run.machine.packing.words, run.machine.most_options
-    nodes = min(most_states, _BYTES // (_BYTES_A_NODE + 16 * words)) + width
-    return Search(run, chooser, StateSet(words, nodes), min(nodes * width, _BYTES // _BYTES_AN_EDGE))
+class _Explorer:
+    def __init__(
+        self,
+        machine: Machine,
+        roots: Ints,
+        most_states: int,
+        judging: bool,
+        chooser: Chooser,
+        fixed: Mapping[int, int],
+    ) -> None:
+        if judging:
+            machine.compile_claims()
+        words, width = machine.packing.words, machine.most_options
+        nodes = min(most_states, _BYTES // (_BYTES_A_NODE + 16 * words)) + width
+        batch = max(1, min(nodes, _MOST_IN_A_BATCH, _WORDS_A_BATCH // (width * (words + 4))))
+        self.known, self._roots = StateSet(words, nodes), roots
+        self._lane_for = partial(Lane, known=self.known, fixed=fixed, judging=judging, most_nodes=batch)
+        self._lanes = [self._lane_for(NativeRun(machine), chooser)]
+        self._search = Search(self._lanes[0], min(nodes * width, _BYTES // _BYTES_AN_EDGE))
 
+    def finish(self, give_up: Callable[[], bool], threads: int) -> Graph:
+        search, roots = self._search, self._roots
+        worth_sharing = 2 * _FEWEST_IN_A_LANE if threads > 1 else _MOST_IN_A_BATCH + 1
+        outcome, marks_at_start = go_on(search, roots, len(roots), 0, 0), search.lane.run.marks
+        with ThreadPoolExecutor(threads) as pool:
+            while outcome != FINISHED:
+                search.full = search.full or give_up()
+                outcome = go_on(search, roots, 0, search.ranked + _STATES_AT_A_TIME, worth_sharing)
+                if outcome == BATCH_WAITS:
+                    count = min(threads, (search.ranked - search.visited) // _FEWEST_IN_A_LANE)
+                    self._share(self._first_lanes(count), pool)
+        if search.broken:
+            raise InternalError("machine code reached a value outside its variable's range")
+        return Graph(search, marks_at_start)
 
-def _finish(search: Search, roots: Ints, give_up: Callable[[], bool]) -> Graph:
-    going, marks_at_start = go_on(search, roots, len(roots), 0), search.run.marks
-    while going:
-        search.full = search.full or give_up()
-        going = go_on(search, roots, 0, _STATES_AT_A_TIME)
-    if search.broken:
-        raise InternalError("machine code reached a value outside its variable's range")
-    return Graph(search, marks_at_start)
+    def _first_lanes(self, count: int) -> list[Lane]:
+        first = self._lanes[0]
+        while len(self._lanes) < count:
+            run = NativeRun(first.run.machine)
+            run.state[:] = first.run.state  # for its readings
+            self._lanes.append(self._lane_for(run, first.chooser.another()))
+        return self._lanes[:count]
+
+    def _share(self, lanes: Sequence[Lane], pool: Executor) -> None:
+        search = self._search
+        first, size = search.visited, search.ranked - search.visited
+        for place, lane in enumerate(lanes):
+            lane.first, lane.end = (first + size * n // len(lanes) for n in (place, place + 1))
+        visits = [partial(visit, lane, search.numbers, search.statuses, not search.full) for lane in lanes]
+        others = [pool.submit(each) for each in visits[1:]]
+        visits[0]()
+        for other in others:
+            other.result()
+        for lane in lanes:
+            admit(search, lane)

@@ -7,10 +7,11 @@ import numpy as np
 
 from ..board import Label
 from .kernels import Ints
+from .lane import open_node
 from .marks import BETWEEN, NO_PICK, Mark
 from .packing import unpack
 from .run import NativeRun, resume
-from .search import NO_EDGE, NOT_HIT, Search, open_node
+from .search import NO_EDGE, NOT_HIT, Search
 
 _EDGES_AT_A_TIME = 1 << 20
 
@@ -40,14 +41,14 @@ class Graph:
 
     def __init__(self, search: Search, marks_at_start: dict[Mark, int]) -> None:
         self.marks_at_start = marks_at_start  # how often each was hit before node 0
-        self.machine, self.chooser = search.run.machine, search.chooser
+        self.machine, self.chooser = search.lane.run.machine, search.lane.chooser
         self.size, self.expanded, self.complete = (
             search.ranked,
             search.expanded,
             search.expanded == search.ranked,
         )
         self._run = NativeRun(self.machine)
-        self._run.state[:] = search.run.state
+        self._run.state[:] = search.lane.run.state
         numbers = search.numbers[: self.size]
         search.known.buckets = np.zeros(0, np.int64)  # makes room for the copies below
         self.keys: Ints = search.known.keys.reshape(-1, search.known.words)[numbers]

@@ -70,12 +70,17 @@ def _fields(variables: list[tuple[Variable, int]], used: int) -> tuple[list[Fiel
 
 @kernel
 def _pack_fields(table: Ints, first: int, end: int, state: Ints, key: Ints) -> int:
-    spilt = 0
+    """The bits of one word are gathered in a local, or each field would wait for the last one's write."""
+    spilt, word, bits = 0, 0, 0
     for n in range(first, end):
         field = table[n * _FIELD :]
+        if field[2] != word:
+            key[word] |= bits
+            word, bits = field[2], 0
         value = state[field[0]] - field[1]
         spilt |= value ^ (value & field[4])
-        key[field[2]] |= value << field[3]
+        bits |= value << field[3]
+    key[word] |= bits
     return spilt
 
 

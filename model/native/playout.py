@@ -5,11 +5,11 @@ import numpy as np
 from ..system import WON, reading_variable
 from .bits import below
 from .chooser import Chooser, narrow
-from .kernels import Int8s, Ints, Record, call, ints, kernel
+from .kernels import Int8s, Ints, Record, call, copy, ints, kernel
 from .layout import MAY_PASS, PASSED, STREAMS, TURNS_BEGUN
 from .luck import Luck, begin_game, random_option
 from .marks import BETWEEN, ENDED, ENDLESS, STATUSES
-from .run import NativeRun, begin_turn, copy, forget, judge, resume, take
+from .run import NativeRun, begin_turn, forget, judge, resume, take
 from .traps import Probe
 
 NEVER = 2**62

@@ -3,7 +3,7 @@
 from ..board import Label
 from ..game import Readings
 from ..interpret import Need, Run
-from .kernels import Ints, Record, call, ints, kernel
+from .kernels import Ints, Record, call, copy, ints, kernel
 from .layout import COUNT, ENDLESS_STOP, LIMIT_STOP, MAY_PASS, OPTIONS, STUCK_STOP, TOTAL, WHO
 from .machine import Machine
 from .marks import ENDED, INPUT, NO_PICK, SPINNING, STATUSES, Mark
@@ -77,12 +77,6 @@ class NativeRun(Record):
 
     def __repr__(self) -> str:
         return f"<NativeRun {(*STATUSES, 'unstarted')[self.status]} {self.key()}>"
-
-
-@kernel
-def copy(source: Ints, target: Ints, size: int) -> None:
-    for n in range(size):
-        target[n] = source[n]
 
 
 @kernel

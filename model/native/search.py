@@ -1,29 +1,30 @@
-"""The kernels of the breadth-first search. `explore.py` is the way in.
+"""The order of the breadth-first search. `explore.py` is the way in.
 
 States get *numbers* as they are found, and *ranks* as they are expanded. States inside a turn are
-expanded before the next state between turns, so a state is first found by a game of the fewest turns.
+expanded before the next ones between turns, so a state is first found by a game of the fewest turns.
+Nodes are taken in batches. Lanes may work out a batch's edges side by side, but these are admitted in the
+order of the ranks, so the graph is the same for any number of lanes.
 """
 
 import numpy as np
 
-from .chooser import Chooser, narrow
-from .kernels import Int8s, Int32s, Ints, Record, ints, kernel
-from .marks import BETWEEN, ENDED, INPUT, NO_PICK
-from .packing import pack, unpack
-from .run import NativeRun, begin_turn, copy, judge, resume, take
-from .stateset import ABSENT, StateSet, add_hashed, expect, hash_of
+from .kernels import Int8s, Int32s, Ints, Record, call, copy, kernel
+from .lane import ON_ARRIVAL, Lane, reach, visit
+from .marks import BETWEEN, INPUT
+from .run import resume
+from .stateset import ABSENT, StateSet, add_hashed, expect
 
 NO_EDGE, NOT_HIT = -1, -2
+FINISHED, PAUSED, BATCH_WAITS = range(3)
+_EDGES_AHEAD = 16
 
 
 class Search(Record):
-    run: NativeRun
-    chooser: Chooser
+    """The batch is the nodes whose ranks run from `visited` up to `ranked`."""
+
+    lane: Lane
+    visit: int  # the kernel's address
     known: StateSet
-    judging: bool
-    fixed_cells: Ints  # between turns, the first `fixed` of these are given `fixed_values`
-    fixed_values: Ints
-    fixed: int
     # By number:
     statuses: Int8s
     depths: Int32s
@@ -35,138 +36,121 @@ class Search(Record):
     # By edge:
     targets: Int32s
     weights: Int32s
+
     first_hits: Ints  # by mark, an edge
     edges: int
     most_edges: int
+    most_in_a_batch: int
     ranked: int
+    visited: int
     expanded: int
     full: bool
     broken: bool
     inside: int  # the next numbers to look at for a state inside a turn, and for any other
     outside: int
-    noticed: int
-    before: Ints
-    options: Ints
-    keys: Ints
-    hashes: Ints
-    reached: Ints
 
-    def __init__(self, run: NativeRun, chooser: Chooser, known: StateSet, most_edges: int) -> None:
-        machine, room, width = run.machine, known.capacity, run.machine.most_options
-        self.run, self.chooser, self.known, self.most_edges = run, chooser, known, most_edges
-        self.fixed_cells = self.fixed_values = ints(0)
+    def __init__(self, lane: Lane, most_edges: int) -> None:
+        self.lane, self.visit, self.known = lane, visit.address, lane.known
+        room, self.most_edges, self.most_in_a_batch = lane.known.capacity, most_edges, len(lane.picks)
         self.statuses, self.picks = np.zeros(room, np.int8), np.zeros(room, np.int8)
         self.depths, self.parents, self.numbers = (np.zeros(room, np.int32) for _ in range(3))
         self.offsets = np.zeros(room + 1, np.int32)
         self.targets, self.weights = np.zeros(most_edges, np.int32), np.zeros(most_edges, np.int32)
-        self.first_hits = np.full(machine.mark_count, NOT_HIT, np.int64)
-        self.before, self.keys = ints(machine.size), ints(width * known.words)
-        self.options, self.hashes, self.reached = ints(width), ints(width), ints(width)
+        self.first_hits = np.full(lane.run.machine.mark_count, NOT_HIT, np.int64)
 
 
 @kernel
-def open_node(run: NativeRun, chooser: Chooser, key: Ints) -> None:
-    """Brings the run to the pick that a node's edges are the options of, if there is one."""
-    unpack(run.machine.packing, key, run.state)
-    if resume(run) == BETWEEN:
-        begin_turn(run)
-    narrow(chooser, run)
-
-
-@kernel
-def _notice(search: Search, edge: int) -> None:
-    """The counts are never forgotten, so the marks not yet noticed have been hit for the first time."""
-    while search.noticed < search.run.tally[0]:
-        search.first_hits[search.run.hit[search.noticed]] = edge
-        search.noticed += 1
-
-
-@kernel
-def _reach(search: Search, option: int) -> None:
-    """Holds the run's state back, so that its bucket is in the cache when `_admit` comes to it."""
-    run, key = search.run, search.keys[option * search.known.words :]
-    if run.status == BETWEEN:
-        for n in range(search.fixed):
-            run.state[search.fixed_cells[n]] = search.fixed_values[n]
-    if not pack(run.machine.packing, run.state, key):
-        search.broken = True
-    search.reached[option], search.hashes[option] = run.status, hash_of(search.known, key)
-    expect(search.known, search.hashes[option])
-
-
-@kernel
-def _admit(search: Search, option: int, depth: int, edge: int) -> int:
+def _number_of(search: Search, lane: Lane, place: int, depth: int, edge: int) -> int:
+    """Of the state that one of a lane's edges leads to. A new state gets the next number."""
     new = search.known.count
-    number = add_hashed(search.known, search.keys[option * search.known.words :], search.hashes[option])
+    number = add_hashed(search.known, lane.keys[place * search.known.words :], lane.hashes[place])
     if number == new:
-        search.statuses[new], search.depths[new], search.parents[new] = search.reached[option], depth, edge
+        search.statuses[new], search.depths[new], search.parents[new] = lane.reached[place], depth, edge
     return number
 
 
 @kernel
-def _expand(search: Search, number: int) -> None:
-    run, size = search.run, search.run.machine.size
-    open_node(run, search.chooser, search.known.keys[number * search.known.words :])
-    search.picks[search.ranked] = run.pick
-    picking = run.pick != NO_PICK
-    count = run.count if picking else 1
-    for option in range(count):
-        search.options[option] = run.values[option]
-        search.weights[search.edges + option] = run.weights[option] if picking else 1
-    copy(run.state, search.before, size)
-    for option in range(count):
-        if picking:
-            if option:
-                copy(search.before, run.state, size)
-            take(run, search.options[option])
-        _notice(search, search.edges + option)
-        _reach(search, option)
-    depth = search.depths[number] + (search.statuses[number] == BETWEEN)
-    for option in range(count):
-        search.targets[search.edges] = _admit(search, option, depth, search.edges)
-        search.edges += 1
+def admit(search: Search, lane: Lane) -> None:
+    """Takes over what a lane has found. Lanes must come in the order of their ranks."""
+    place = 0
+    for rank in range(lane.first, lane.end):
+        number = search.numbers[rank]
+        depth = search.depths[number] + (search.statuses[number] == BETWEEN)
+        for _ in range(lane.degrees[rank - lane.first]):
+            ahead = min(place + _EDGES_AHEAD, lane.edges - 1)
+            if lane.targets[ahead] == ABSENT:
+                expect(search.known, lane.hashes[ahead])
+            target = lane.targets[place]
+            if target == ABSENT:
+                target = _number_of(search, lane, place, depth, search.edges)
+            search.targets[search.edges], search.weights[search.edges] = target, lane.weights[place]
+            search.edges += 1
+            place += 1
+        search.picks[rank], search.offsets[rank + 1] = lane.picks[rank - lane.first], search.edges
+    for n in range(lane.reported, lane.noticed):
+        rank, option = lane.hit_ranks[n], lane.hit_options[n]
+        edge = search.parents[search.numbers[rank]] if option == ON_ARRIVAL else search.offsets[rank] + option
+        if search.first_hits[lane.run.hit[n]] == NOT_HIT:
+            search.first_hits[lane.run.hit[n]] = edge
+    lane.reported, search.visited = lane.noticed, lane.end
+    search.broken |= lane.broken
+    if not search.full:
+        search.expanded = lane.end
 
 
 @kernel
-def _next(search: Search) -> int:
-    while search.inside < search.known.count:
+def _plant(search: Search, root: Ints) -> None:
+    lane, run = search.lane, search.lane.run
+    copy(root, run.state, run.machine.size)
+    resume(run)
+    for n in range(lane.noticed, run.tally[0]):
+        search.first_hits[run.hit[n]] = NO_EDGE
+    lane.noticed, lane.reported, lane.edges = run.tally[0], run.tally[0], 0
+    reach(lane)
+    _number_of(search, lane, 0, 0, NO_EDGE)
+
+
+@kernel
+def _rank_a_batch(search: Search) -> None:
+    """Of the states inside a turn or, with none left, of the others that have the least depth."""
+    known, statuses = search.known, search.statuses
+    room = min(known.capacity - known.count, search.most_edges - search.edges)
+    most_expanded = room // search.lane.run.machine.most_options
+    while search.inside < known.count and statuses[search.inside] != INPUT:
         search.inside += 1
-        if search.statuses[search.inside - 1] == INPUT:
-            return search.inside - 1
-    while search.outside < search.known.count:
-        search.outside += 1
-        if search.statuses[search.outside - 1] != INPUT:
-            return search.outside - 1
-    return ABSENT
+    is_inside = search.inside < known.count
+    number, depth = search.inside if is_inside else search.outside, -1
+    while number < known.count and search.ranked - search.visited < search.most_in_a_batch:
+        if (statuses[number] == INPUT) == is_inside:
+            if depth >= 0 and search.depths[number] != depth:
+                break
+            most_expanded -= statuses[number] <= BETWEEN
+            if most_expanded < 0 and not search.full:
+                if depth >= 0:
+                    break
+                search.full = True
+            search.numbers[search.ranked], depth = number, search.depths[number]
+            search.ranked += 1
+        number += 1
+    if is_inside:
+        search.inside = number
+    else:
+        search.outside = number
 
 
 @kernel
-def go_on(search: Search, roots: Ints, root_count: int, most: int) -> bool:
-    """Adds the roots and ranks up to `most` states. False when none is left. With no room, it only judges."""
-    run, known, machine = search.run, search.known, search.run.machine
+def go_on(search: Search, roots: Ints, root_count: int, until_rank: int, worth_sharing: int) -> int:
+    """Adds the roots, and visits batches until one is large enough to share. With no room, it only judges."""
+    lane = search.lane
     for root in range(root_count):
-        copy(roots[root * machine.size :], run.state, machine.size)
-        resume(run)
-        _notice(search, NO_EDGE)
-        _reach(search, 0)
-        _admit(search, 0, 0, NO_EDGE)
-    for _ in range(most):
-        number = _next(search)
-        if number == ABSENT:
-            return False
-        status = search.statuses[number]
-        if search.judging and status in (BETWEEN, ENDED):
-            unpack(machine.packing, known.keys[number * known.words :], run.state)
-            judge(run)
-            _notice(search, search.parents[number])
-        room = min(known.capacity - known.count, search.most_edges - search.edges)
-        if status <= BETWEEN and room < machine.most_options:
-            search.full = True
-        if not search.full:
-            search.expanded += 1
-            if status <= BETWEEN:
-                _expand(search, number)
-        search.numbers[search.ranked] = number
-        search.ranked += 1
-        search.offsets[search.ranked] = search.edges
-    return True
+        _plant(search, roots[root * lane.run.machine.size :])
+    while search.ranked < until_rank:
+        _rank_a_batch(search)
+        if search.ranked == search.visited:
+            return FINISHED
+        if search.ranked - search.visited >= worth_sharing:
+            return BATCH_WAITS
+        lane.first, lane.end = search.visited, search.ranked
+        call(search.visit, lane, search.numbers, search.statuses, not search.full)
+        admit(search, lane)
+    return PAUSED

@@ -19,9 +19,9 @@ class StateSet(Record):
     buckets: Ints  # the high half of a key's hash, and in the low half its number + 1
     last_bucket: int
 
-    def __init__(self, words: int, capacity: int, mask: Ints | None = None) -> None:
+    def __init__(self, words: int, capacity: int) -> None:
         self.words, self.capacity, self.keys = words, capacity, ints(words * capacity)
-        self.mask = ints(words) - 1 if mask is None else mask
+        self.mask = ints(words) - 1
         self.buckets = ints(max(_FIRST_SIZE, 1 << (3 * capacity // 2).bit_length()))
         self.last_bucket = _FIRST_SIZE - 1
 
@@ -69,9 +69,14 @@ def _double(known: StateSet) -> None:
 
 
 @kernel
+def find_hashed(known: StateSet, key: Ints, hashed: int) -> int:
+    return int(known.buckets[_bucket(known, key, hashed)] & _LOW_HALF) - 1
+
+
+@kernel
 def find(known: StateSet, key: Ints) -> int:
     """The key's number, or ABSENT."""
-    return int(known.buckets[_bucket(known, key, hash_of(known, key))] & _LOW_HALF) - 1
+    return find_hashed(known, key, hash_of(known, key))
 
 
 @kernel

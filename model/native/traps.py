@@ -1,12 +1,12 @@
 """Tells a game that is merely long from one that can no longer end, where a small search can."""
 
 from .chooser import Chooser
-from .kernels import Ints, Record, ints, kernel
+from .kernels import Ints, Record, copy, ints, kernel
+from .lane import open_node
 from .machine import Machine
 from .marks import BETWEEN, ENDLESS, NO_PICK
 from .packing import pack
-from .run import NativeRun, copy, take
-from .search import open_node
+from .run import NativeRun, take
 from .stateset import ABSENT, StateSet, add, clear
 
 _MOST_STATES = 8192

@@ -11,9 +11,9 @@ import numpy as np
 
 from ...model.native import Machine
 from ...model.native.bits import below
-from ...model.native.kernels import Int8s, Ints, Record, ints, kernel
+from ...model.native.kernels import Int8s, Ints, Record, copy, ints, kernel
 from ...model.native.marks import BETWEEN, ENDED, INPUT
-from ...model.native.run import NativeRun, begin_turn, copy, take
+from ...model.native.run import NativeRun, begin_turn, take
 from ..jobs import Settings
 from .turns import OutOfReach
 

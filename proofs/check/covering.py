@@ -59,7 +59,7 @@ def _search(
         if aim in aims and aim not in found and _still_shows(Run(machine.system, readings), sighting, aim):
             found[aim] = sighting
     depths: dict[str, int] = {}
-    graphs = rough_graphs(machine, readings, _ROUGH_STATES)
+    graphs = rough_graphs(machine, readings, _ROUGH_STATES, inquiry.settings.threads)
     while (left := [aim for aim in aims if aim not in found]) and (graph := next(graphs, None)):
         found |= (
             new := Survey(graph, "a search guided by one player's progress", is_rough=True).sightings(left)

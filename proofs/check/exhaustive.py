@@ -19,7 +19,12 @@ def survey_case(
     """Looks for these aims, breadth first. If all states fit, those that it does not find are ruled out."""
     settings = inquiry.settings
     graph = explore(
-        inquiry.machine, case.readings, most_states=most_states, claims=True, give_up=lambda: settings.expired
+        inquiry.machine,
+        case.readings,
+        most_states=most_states,
+        claims=True,
+        give_up=lambda: settings.expired,
+        threads=settings.threads,
     )
     survey = Survey(graph)
     if is_first and not graph.complete:  # sampling finds loops and traps for less than a search for cycles

@@ -4,10 +4,10 @@ import numpy as np
 
 from ...model.board import Label
 from ...model.native import Chooser, Graph
-from ...model.native.kernels import Floats, Int8s, Ints, Record, ints, kernel
+from ...model.native.kernels import Floats, Int8s, Ints, Record, copy, ints, kernel
+from ...model.native.lane import open_node
 from ...model.native.marks import NO_PICK
-from ...model.native.run import NativeRun, copy, forget, take
-from ...model.native.search import open_node
+from ...model.native.run import NativeRun, forget, take
 from .chain import Chain
 from .condense import Condensed
 

@@ -54,7 +54,13 @@ def odds(
 def _exact(game: Game, machine: Machine, play: Play, settings: Settings) -> OddsResult | None:
     def search(machine: Machine, most_states: int) -> Graph:
         chooser = greedy(machine) if play == "greedy" else None
-        return explore(machine, most_states=most_states, chooser=chooser, give_up=lambda: settings.expired)
+        return explore(
+            machine,
+            most_states=most_states,
+            chooser=chooser,
+            give_up=lambda: settings.expired,
+            threads=settings.threads,
+        )
 
     most_states = _MOST_GREEDY_STATES if play == "greedy" and CHOICE in machine.picks else MOST_STATES
     graph = explore(machine, most_states=_FEW_STATES)

@@ -13,10 +13,10 @@ import numpy as np
 from ...model.errors import InternalError
 from ...model.game import Readings
 from ...model.native import Path
-from ...model.native.kernels import Int8s, Int32s, Ints, Record, ints, kernel
+from ...model.native.kernels import Int8s, Int32s, Ints, Record, copy, ints, kernel
 from ...model.native.marks import BETWEEN, INPUT, LIMIT
 from ...model.native.packing import pack, unpack
-from ...model.native.run import copy, equal, forget, resume
+from ...model.native.run import equal, forget, resume
 from ...model.native.stateset import ABSENT, StateSet, add
 from .twins import Rival, Twins, code_of, have_parted, option_with, play_on
 

@@ -9,10 +9,10 @@ from ...model.board import Label
 from ...model.game import Readings
 from ...model.native import Chooser, Path
 from ...model.native.chooser import narrow
-from ...model.native.kernels import Ints, Record, ints, kernel
+from ...model.native.kernels import Ints, Record, copy, ints, kernel
 from ...model.native.luck import Luck, begin_game, random_option
 from ...model.native.marks import BETWEEN, INPUT, LIMIT
-from ...model.native.run import NativeRun, copy, forget, take
+from ...model.native.run import NativeRun, forget, take
 from .twins import ANY_LENGTH, Rival, Twins, code_of, have_parted, option_with, play_on
 
 _MOST_INPUTS, _MOST_INPUTS_A_TURN = 200_000, 1_000

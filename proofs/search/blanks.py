@@ -41,7 +41,7 @@ def with_blanks(system: System) -> System:
     )
 
 
-def rough_graphs(machine: Machine, readings: Readings, most_states: int) -> Iterator[Graph]:
+def rough_graphs(machine: Machine, readings: Readings, most_states: int, threads: int) -> Iterator[Graph]:
     """A search for each seat, which tells states apart only by that seat's things. Its games are real."""
     system = machine.system
     for kinds in ((AT, SKIPS, "held."), (AT, SKIPS, "held.", "counter.")):
@@ -56,5 +56,11 @@ def rough_graphs(machine: Machine, readings: Readings, most_states: int) -> Iter
                 kept += cells[seat * width : (seat + 1) * width] if is_own else cells
             ignored = np.setdiff1d(np.arange(1, machine.layout.first_scratch), kept)
             yield explore_roughly(
-                machine, machine.initial(readings)[None], ignored, {}, most_states, claims=True
+                machine,
+                machine.initial(readings)[None],
+                ignored,
+                {},
+                most_states,
+                claims=True,
+                threads=threads,
             )

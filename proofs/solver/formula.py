@@ -19,10 +19,7 @@ class Node:
     ) -> None:
         self.operator, self.arguments, self.name = operator, arguments, name
         self.low, self.high = between
-        self.support = 0
-        for part in arguments:
-            if not isinstance(part, int):
-                self.support |= part.support
+        self.support = support_of(arguments)
         self.has_constant_leaves: bool = operator == "ite" and all(
             isinstance(side, int) or side.has_constant_leaves for side in arguments[1:]
         )
@@ -35,11 +32,17 @@ def range_of(formula: Formula) -> Interval:
     return (formula, formula) if isinstance(formula, int) else (formula.low, formula.high)
 
 
+def support_of(formulas: Iterable[Formula]) -> int:
+    support = 0
+    for formula in formulas:
+        if not isinstance(formula, int):
+            support |= formula.support
+    return support
+
+
 def bearing_on(goals: Iterable[Formula], facts: Iterable[Formula]) -> list[Formula]:
     """The facts that share an unknown with the goals, directly or through other facts."""
-    listed, support = list(dict.fromkeys(facts)), 0
-    for goal in goals:
-        support |= 0 if isinstance(goal, int) else goal.support
+    listed, support = list(dict.fromkeys(facts)), support_of(goals)
     while True:
         known = support
         for fact in listed:

@@ -19,12 +19,16 @@ _VALUE = re.compile(r"\(\s*\w+\s+(true|false|#b[01]+|#x[0-9a-f]+)\)")
 
 
 class Session:
-    """A fresh Z3 context, spoken to in SMT-LIB. Each question stands alone: on these formulas, Z3's
-    incremental mode is ten to a hundred times slower."""
+    """A fresh Z3 context, spoken to in SMT-LIB. It keeps the definitions, but each question gets a new
+    solver: on these formulas, Z3's incremental mode is ten to a hundred times slower.
+
+    The logic QF_FD picks Z3's SAT solver. The `sat` tactic would rebuild a table of 8 MB at each call.
+    """
 
     def __init__(self, settings: Settings, budget: int = QUERY_BUDGET) -> None:
         self._context, self._settings, self._budget = z3.Context(), settings, budget
-        self._send("(set-option :produce-models true)(set-logic QF_BV)")
+        self._send("(set-option :produce-models true)(set-logic QF_FD)")
+        self._writer = Writer()
         self._allowed: int | None = None
         self._values: dict[Node, int] = {}
         self._answers: dict[frozenset[Formula], Answer] = {}
@@ -56,17 +60,16 @@ class Session:
         budget = self._budget if self._allowed is None else min(self._budget, self._allowed - self.spent)
         if budget <= 0 or self._settings.expired:
             return "unknown"
-        writer = Writer()
+        writer = self._writer
         writer.define([*listed, *watching])
-        asserted = "".join(f"(assert {writer.truth(formula)})" for formula in listed)
-        self._send(f"(push){writer.take_text()}{asserted}")
+        self._send(f"{writer.take_text()}{writer.assertions(list(listed), watching)}")
         try:
             answer = self._solve(budget)
             if answer == "sat":
                 self._read_values(writer, watching)
             return answer
         finally:
-            self._send("(pop)")
+            self._send("(reset-assertions)")
 
     def values(self, formulas: Iterable[Formula]) -> list[int]:
         return [formula if isinstance(formula, int) else self._values[formula] for formula in formulas]
@@ -76,7 +79,7 @@ class Session:
         if self._settings.deadline is not None:
             left = min(self._settings.deadline - time.time(), 1e6)
             options += f"(set-option :timeout {max(1, int(left * 1000))})"
-        reply = self._send(f"{options}(check-sat-using (then simplify bit-blast sat))").strip()
+        reply = self._send(f"{options}(check-sat)").strip()
         self._send("(set-option :rlimit 0)(set-option :timeout 4294967295)")
         return "sat" if reply == "sat" else "unsat" if reply == "unsat" else "unknown"
 

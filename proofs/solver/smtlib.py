@@ -1,10 +1,10 @@
 """Formulas as SMT-LIB bit-vectors. Each width comes from a range, so nothing wraps."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...model.optimise.intervals import EITHER, Interval, hull
-from .formula import Formula, Node, range_of
+from .formula import Formula, Node, range_of, support_of
 
 _RING = {"add": "bvadd", "sub": "bvsub", "mul": "bvmul"}
 _LOGICAL = ("and", "or", "not", "eq", "lt", "bit")
@@ -28,6 +28,7 @@ class Writer:
     def __init__(self) -> None:
         self.names: dict[Node, str] = {}
         self._lines: list[str] = []
+        self._ranges: list[tuple[Node, str]] = []
 
     def take_text(self) -> str:
         text, self._lines = "".join(f"{line}\n" for line in self._lines), []
@@ -45,6 +46,12 @@ class Writer:
                 pending += missing
             else:
                 self._write(pending.pop())
+
+    def assertions(self, formulas: Sequence[Formula], watching: Sequence[Formula] = ()) -> str:
+        """That the formulas hold, and that the unknowns in them and in `watching` are within their ranges."""
+        support = support_of([*formulas, *watching])
+        ranges = [text for node, text in self._ranges if node.support & support]
+        return "".join(f"(assert {text})\n" for text in (*ranges, *map(self.truth, formulas)))
 
     def truth(self, formula: Formula) -> str:
         if isinstance(formula, int):
@@ -78,7 +85,7 @@ class Writer:
         if node.high - node.low + 1 < 1 << width:
             at_most = "bvsle" if node.low < 0 else "bvule"
             low, high = _constant(node.low, width), _constant(node.high, width)
-            self._lines.append(f"(assert (and ({at_most} {low} {name}) ({at_most} {name} {high})))")
+            self._ranges.append((node, f"(and ({at_most} {low} {name}) ({at_most} {name} {high}))"))
 
     def _body(self, node: Node, width: int) -> str:
         operator, parts = node.operator, node.arguments
@@ -109,9 +116,8 @@ def script(says: str, formulas: Iterable[Formula]) -> str:
     """A whole file, which is `unsat` if the formulas cannot all hold."""
     writer, listed = Writer(), list(formulas)
     writer.define(listed)
-    asserted = "".join(f"(assert {writer.truth(formula)})\n" for formula in listed)
     comment = re.sub(r"[^ -~]", "?", says)
-    return f"; {comment}\n(set-logic QF_BV)\n{writer.take_text()}{asserted}(check-sat)\n"
+    return f"; {comment}\n(set-logic QF_BV)\n{writer.take_text()}{writer.assertions(listed)}(check-sat)\n"
 
 
 def _constant(value: int, width: int) -> str:

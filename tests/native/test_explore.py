@@ -1,8 +1,14 @@
+import sys
+import threading
+
 import numpy as np
 import pytest
 
+from boardproof.model import load_game
+from boardproof.model.build import build
 from boardproof.model.interpret import Run
-from boardproof.model.native import Mark, Sampler, explore, machine_for
+from boardproof.model.native import Mark, Sampler, explore, greedy, machine_for
+from boardproof.model.native.lane import visit
 from boardproof.model.native.marks import BETWEEN, ENDED, STATUSES
 from support.systems import pauses_by_turns, random_system
 
@@ -89,3 +95,32 @@ def test_starts_from_an_interpreters_state():
         assert STATUSES[graph.status[0]] == start.status
         last = follow(system, graph.path_to(graph.size - 1), start=start)
         assert last.status == STATUSES[graph.status[-1]]
+
+
+def everything_in(graph):
+    arrays = ("keys", "status", "depth", "parent", "pick", "offsets", "targets", "weights")
+    return [getattr(graph, name).tolist() for name in arrays], graph.first_hits, graph.expanded
+
+
+@pytest.mark.parametrize(
+    ("name", "most_states", "is_greedy"),
+    [("uncle-wiggily", 60_000, False), ("uglydolls", 40_000, False), ("daniel-tiger", 100_000, True)],
+)
+def test_threads_share_the_work_and_change_nothing(name, most_states, is_greedy, monkeypatch):
+    game, threads_seen = load_game(name), set()
+    machine = machine_for(build(game, 2, game.declared_open))
+    readings = {question: readings[-1] for question, readings in machine.system.readings.items()}
+
+    def watched_visit(*arguments):
+        threads_seen.add(threading.get_ident())
+        return visit(*arguments)
+
+    def search(threads):
+        chooser = greedy(machine) if is_greedy else None
+        return explore(
+            machine, readings, most_states=most_states, claims=True, chooser=chooser, threads=threads
+        )
+
+    monkeypatch.setattr(sys.modules[explore.__module__], "visit", watched_visit)
+    assert everything_in(search(1)) == everything_in(search(2)) == everything_in(search(5))
+    assert len(threads_seen) > 1

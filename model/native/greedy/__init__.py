@@ -5,6 +5,7 @@ game (`solitaire.py`), or as a plain score. A short trial against random players
 """
 
 from collections.abc import Iterator
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -32,7 +33,7 @@ _learnt = WeakKeyDictionary[System, dict[tuple[tuple[str, str], ...], tuple[Know
 
 
 def greedy(machine: Machine, readings: Readings | None = None) -> Chooser:
-    """A player who has studied the game under `readings`, and can play it under any. One for each thread."""
+    """A player who has studied the game under `readings`, and can play it under any."""
     if CHOICE not in machine.picks:
         return Chooser()
     chosen = tuple(
@@ -41,7 +42,7 @@ def greedy(machine: Machine, readings: Readings | None = None) -> Chooser:
     known = _learnt.setdefault(machine.system, {})
     if chosen not in known:
         known[chosen] = _trained(machine, dict(chosen))
-    return Chooser(keep_the_best.address, Lookahead(machine, *known[chosen], _ALL_SEATS))
+    return Chooser(keep_the_best.address, partial(Lookahead, machine, *known[chosen], _ALL_SEATS))
 
 
 def _trained(machine: Machine, readings: Readings) -> tuple[Knowledge, Style]:
@@ -56,7 +57,7 @@ def _trained(machine: Machine, readings: Readings) -> tuple[Knowledge, Style]:
 def _trials(machine: Machine, readings: Readings, knowledge: Knowledge) -> Iterator[tuple[Style, float]]:
     """How often, and how soon, each style wins from the first seat."""
     for style in _STYLES:
-        chooser = Chooser(keep_the_best.address, Lookahead(machine, knowledge, style, _FIRST_SEAT))
+        chooser = Chooser(keep_the_best.address, partial(Lookahead, machine, knowledge, style, _FIRST_SEAT))
         games = Sampler(machine, readings, chooser=chooser, turn_cap=_TRIAL_TURNS).play(range(_TRIAL_GAMES))
         rounds = games.turns // machine.system.players
         discounts = np.cumprod(np.full(_TRIAL_TURNS + 1, DISCOUNT))

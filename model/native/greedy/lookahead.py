@@ -6,10 +6,10 @@ import numpy as np
 
 from ...system import SKIPS, TURN, WON
 from ..bits import STRIDE, mix
-from ..kernels import Floats, Ints, Record, ints, kernel
+from ..kernels import Floats, Ints, Record, copy, ints, kernel
 from ..machine import Machine
 from ..marks import BETWEEN, CHOICE, ENDED, INPUT
-from ..run import NativeRun, copy, take
+from ..run import NativeRun, take
 from ..stateset import ABSENT, StateSet, find
 from .solitaire import DISCOUNT, Knowledge
 

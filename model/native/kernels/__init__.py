@@ -1,7 +1,7 @@
 """Plain Python functions as machine code. It knows nothing of games; `kernel.py` describes the language."""
 
 from .jit import Code, Effort
-from .kernel import call, kernel, prefetch
+from .kernel import call, copy, kernel, prefetch
 from .records import Floats, Int8s, Int32s, Ints, Record, ints
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Ints",
     "Record",
     "call",
+    "copy",
     "ints",
     "kernel",
     "prefetch",

@@ -3,7 +3,7 @@
 A kernel takes and returns `int`, `bool` and `float`, and takes the arrays and records of `records.py`.
 It may use assignment, `if`, `while`, `for` over a `range`, `break`, `continue`, `return`, arithmetic,
 comparisons, `x in (a, b)`, `min`, `max`, `abs`, `int`, `float`, its module's numbers, other kernels,
-`call` and `prefetch`. It differs from Python in these ways:
+`call`, `copy` and `prefetch`. It differs from Python in these ways:
 
 - Integers have 64 bits and wrap. `>>` fills with zeros. `//` and `%` are for numbers that are not negative.
 - Indices are not checked, and `array[n:]` is the only slice.
@@ -17,7 +17,7 @@ from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from .jit import Code
-from .records import ARRAYS, address_of
+from .records import ARRAYS, Ints, address_of
 from .translate import Source, module_text
 
 Parameters = ParamSpec("Parameters")
@@ -58,6 +58,11 @@ def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]
 def call(address: int, *arguments: object) -> int:
     """In a kernel: calls machine code that returns an integer."""
     raise TypeError("only a kernel can use call()")
+
+
+def copy(source: Ints, target: Ints, size: int) -> None:
+    """In a kernel: copies the first `size` elements, far sooner than a loop would."""
+    raise TypeError("only a kernel can use copy()")
 
 
 def prefetch(array: object, index: int) -> None:

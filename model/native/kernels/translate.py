@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, get_type_hints
 
-from .records import ARRAYS
+from .records import ARRAYS, Ints
 
 _INTEGER = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "udiv", ast.Mod: "urem",
@@ -21,6 +21,7 @@ _FLOAT_ORDER = {ast.Eq: "oeq", ast.NotEq: "une", ast.Lt: "olt", ast.LtE: "ole", 
 # Tells LLVM that a write to an element changes no field, and that no write changes a field's array.
 _ELEMENT, _NUMBER, _REFERENCE = ", !tbaa !4", ", !tbaa !5", ", !tbaa !6"
 _PREAMBLE = """
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 !0 = !{!"kernel"}
 !1 = !{!"element", !0}
@@ -326,6 +327,10 @@ class _Function:
                 )
             case "int", [only]:
                 return self.emit(f"fptosi {self.convert(only, float, node)} to i64", int)
+            case "copy", [source, target, size] if source.kind == target.kind == Ints:
+                span = f"{target}, {source}, {self.arithmetic(node, ast.Mult(), size, _constant(8))}"
+                self.lines.append(f"call void @llvm.memmove.p0.p0.i64({span}, i1 false){_ELEMENT}")
+                return _constant(0)
             case "call", [address, *rest]:
                 return self.emit(
                     f"call i64 {self.emit(f'inttoptr {address} to ptr').text}({', '.join(map(str, rest))})",
