@@ -43,6 +43,7 @@ dev: .venv/has-dev
 		{ echo "boardproof needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12"; exit 2; }
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(INSTALL) --editable .
+	@$(BIN)/python -m compileall -q $(FOLDERS)
 	@touch $@
 
 .venv/has-%: .venv/has-boardproof

@@ -4,6 +4,7 @@ import copy
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Literal
 from weakref import WeakKeyDictionary
 
@@ -271,8 +272,6 @@ class Program:
 
     def slot(self, load: Load) -> Evaluator:
         first, shape = self._offsets[load.variable], self._variables[load.variable].shape
-        if not load.index:
-            return lambda values: first
         indices = list(zip(map(self.evaluator, load.index), shape, strict=True))
 
         def slot(values: list[int]) -> int:
@@ -283,6 +282,9 @@ class Program:
                 cell = cell * extent + position
             return first + cell
 
+        if all(isinstance(index, Const) for index in load.index):
+            fixed = slot([])
+            return lambda values: fixed
         return slot
 
     def _translate(self, term: Term) -> Evaluator:
@@ -292,8 +294,7 @@ class Program:
         if isinstance(term, Load):
             slot = self.slot(term)
             if all(isinstance(index, Const) for index in term.index):
-                fixed = slot([])
-                return lambda values: values[fixed]
+                return itemgetter(slot([]))
             return lambda values: values[slot(values)]
         if isinstance(term, Lookup):
             table, index = self._tables[term.table], self.evaluator(term.index)
@@ -319,6 +320,7 @@ def _operation(operator: Operator, arguments: list[Evaluator]) -> Evaluator:
         "and": lambda values: first(values) and last(values),
         "or": lambda values: first(values) or last(values),
         "add": lambda values: first(values) + last(values),
+        "sub": lambda values: first(values) - last(values),
         "eq": lambda values: 1 if first(values) == last(values) else 0,
         "lt": lambda values: 1 if first(values) < last(values) else 0,
     }

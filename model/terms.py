@@ -81,8 +81,8 @@ MEANING: dict[Operator, Callable[..., int]] = {
 
 
 def apply(operator: Operator, *arguments: Term) -> Term:
-    if all(isinstance(argument, Const) for argument in arguments):
-        return Const(MEANING[operator](*(a.value for a in arguments if isinstance(a, Const))))
+    if len(values := [a.value for a in arguments if isinstance(a, Const)]) == len(arguments):
+        return Const(MEANING[operator](*values))
     if fold := _FOLDS.get(operator):
         return fold(*arguments)
     return Op(operator, arguments)

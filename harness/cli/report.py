@@ -71,7 +71,7 @@ def report(
             work.idle_rules_of(result["check"]),
             work.questions_of(result["questions"]),
             tuple(result["odds"]),
-            work.has_choices(each.game, each.players),
+            any(odds.play == "greedy" for odds in result["odds"]),
         )
         for each, result in zip(chosen, results, strict=True)
     ]

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from ..errors import suggest
@@ -50,7 +49,7 @@ class Calls(Statements):
         if name in BUILT_INS:
             return self.built_in(name, node, scope)
         if scope.in_prelude and name not in self.prelude.functions:
-            return self.intrinsic(name, node, replace(scope, last=last) if name == "run" else scope)
+            return self.intrinsic(name, node, scope.but(last=last) if name == "run" else scope)
         if not scope.in_prelude:
             if self.find(name, "counter") and len(node.args) == 1:
                 raise CodeError("code-type", f"'{name}' is a counter", f"write {name}[{shown(node.args[0])}]")
@@ -72,9 +71,7 @@ class Calls(Statements):
         local = self.new_local("result") if result else None
         if local:
             self.write(local, UNKNOWN)
-        scope = replace(
-            scope, code=code, path=path, exit=Exit(end, local), end_of_do=end, line=code.line_of(1)
-        )
+        scope = scope.but(code=code, path=path, exit=Exit(end, local), end_of_do=end, line=code.line_of(1))
         if scope.may_act:
             self.event("rule", path)
         try:
@@ -86,7 +83,7 @@ class Calls(Statements):
 
     def condition(self, code: Code, scope: Scope, node: ast.expr | None = None) -> Term:
         """Compiles one of the game's expressions, or the part `node` of it."""
-        scope = replace(scope.inner(), code=code, may_act=False, line=code.line_of(1), actions=())
+        scope = scope.inner().but(code=code, may_act=False, line=code.line_of(1), actions=())
         try:
             return self.as_condition(node or parse_expression(code.text), scope)
         except CodeError as error:
@@ -134,7 +131,7 @@ class Calls(Statements):
         if self.prelude.marked(function.name, "routine"):
             self.routine(function, arguments, scope, last)
             return Nothing()
-        inner = replace(scope.inner(), last=last)
+        inner = scope.inner().but(last=last)
         *body, final = function.body
         if not body and isinstance(final, ast.Return) and final.value:
             inner.names = {**arguments}
@@ -250,7 +247,7 @@ class Calls(Statements):
         self, action: Action, given: dict[str, Value], scope: Scope, last: bool, wanted: bool
     ) -> Value:
         self.inlined.add(action.name)
-        inner = replace(scope.inner(), code=action.do, actions=(*scope.actions, action.name), last=last)
+        inner = scope.inner().but(code=action.do, actions=(*scope.actions, action.name), last=last)
         inner.names = {name: loosened(value, inner) for name, value in given.items()}
         if scope.timeless:
             try:
@@ -276,7 +273,7 @@ class Calls(Statements):
             return self._as_one_term(statements[1:], scope, then, loop)
 
         def given(name: str, value: Value, scope: Scope) -> Scope:
-            return replace(scope, names={**scope.names, name: loosened(value, scope)})
+            return scope.but(names={**scope.names, name: loosened(value, scope)})
 
         match node:
             case ast.Return(value):

@@ -259,7 +259,7 @@ class Expressions(Names):
         assert isinstance(clause.target, ast.Name)
         source = self.members(under(guard, lambda: self.as_collection(clause.iter, scope)), clause.iter)
         for member in source.members:
-            inner = replace(scope, names={**scope.names, clause.target.id: loosened(member.value, scope)})
+            inner = scope.but(names={**scope.names, clause.target.id: loosened(member.value, scope)})
             present = all_of([guard, member.present])
             for test in clause.ifs:
                 if present != FALSE:

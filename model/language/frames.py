@@ -6,7 +6,7 @@ other off for ever make an endless turn. A return after such a call is a `limit`
 """
 
 import ast
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..system import Fault
@@ -98,7 +98,7 @@ class Frames(Calls):
     def _build(self, function: ast.FunctionDef, entry: int, scope: Scope) -> None:
         finish = self.frames[scope.frame - 1].finish
         self.flow.cursor = entry
-        self.body(function.body, replace(scope, last=True, exit=Exit(finish)))
+        self.body(function.body, scope.but(last=True, exit=Exit(finish)))
         self.flow.goto(finish)
 
     def _frame(self, level: int) -> Frame:

@@ -42,7 +42,7 @@ class Intrinsics(Aggregates):
     def intrinsic(self, name: str, node: ast.Call, scope: Scope) -> Value:
         if name == "hint":
             if self.flow.cursor is not None:
-                self.hints.append(self.as_condition(node.args[0], replace(scope, timeless=True)))
+                self.hints.append(self.as_condition(node.args[0], scope.but(timeless=True)))
             return Nothing()
         if name == "event" and not self.events and getattr(node.args[0], "value", "") not in MARKS:
             return Nothing()
@@ -105,12 +105,12 @@ class Intrinsics(Aggregates):
         source = rule.fields.get("source")
         inherited: LocalRules = getattr(source.table, "rules", {}) if isinstance(source, Thing) else {}
         rules = {**scope.rules, **inherited, **table.rules}
-        inner = replace(scope.inner(), rules=rules, place=table.path, in_a_space=source is None, actions=())
+        inner = scope.inner().but(rules=rules, place=table.path, in_a_space=source is None, actions=())
         self.run(table.do, table.path, inner)
 
     def do_reading(self, scope: Scope, question: Scalar, inside: Thing | None = None) -> Scalar:
         if inside and isinstance(inside.table, Source):
-            scope = replace(scope, rules={**scope.rules, **inside.table.rules}, place=inside.table.path)
+            scope = scope.but(rules={**scope.rules, **inside.table.rules}, place=inside.table.path)
         return self.reading(str(question.label), scope)
 
     def do_reading_at(
@@ -121,11 +121,11 @@ class Intrinsics(Aggregates):
 
         def among(groups: list[SpaceGroup]) -> Value:
             if groups:
-                group, own = groups[0], replace(scope, rules=groups[0].rules, place=groups[0].path)
+                group, own = groups[0], scope.but(rules=groups[0].rules, place=groups[0].path)
                 inside = self.keep(truth(board.inside(space.number, group)), "inside", scope).number
                 return self.select(inside, lambda: self.reading(name, own), lambda: among(groups[1:]), scope)
             is_start = eq(space.number, board.start) if name == "occupied" else FALSE
-            usual = scope if otherwise_here else replace(scope, rules={})
+            usual = scope if otherwise_here else scope.but(rules={})
             return self.select(
                 is_start, lambda: self.world.word("share"), lambda: self.reading(name, usual), scope
             )
@@ -233,7 +233,7 @@ class Intrinsics(Aggregates):
     def do_needs_met(self, scope: Scope, who: Scalar) -> Scalar:
         needs = self.game.board.goal_needs if self.game.board else None
         return truth(
-            self.condition(needs, replace(scope, me=who.number, rules={}, place="board")) if needs else TRUE
+            self.condition(needs, scope.but(me=who.number, rules={}, place="board")) if needs else TRUE
         )
 
     def do_must_stop(self, scope: Scope, who: Scalar) -> Scalar:
@@ -242,7 +242,7 @@ class Intrinsics(Aggregates):
             if group.stop:
                 inside = truth(board.inside(Load(AT, (sub(who.number, TRUE),)), group))
                 if isinstance(code := group.stop, Code):
-                    own = replace(scope, me=who.number, rules=group.rules, place=group.path)
+                    own = scope.but(me=who.number, rules=group.rules, place=group.path)
                     inside = self.keep(inside, "inside", scope)
                     applies = self.guarded(inside.number, lambda: truth(self.condition(code, own)))  # noqa: B023
                     inside = truth(all_of([inside.number, applies.number]))

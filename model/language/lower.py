@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from ..errors import BadInput, Problem
 from ..game import Action, Code, Game
@@ -99,12 +98,12 @@ def _lay_play(compiler: Intrinsics) -> tuple[int, int]:
         compiler.call_prelude(opening, scope)
         if action:
             code: Code = action.do
-            compiler.run(code, action.path, replace(scope.inner(), place=action.path))
+            compiler.run(code, action.path, scope.inner().but(place=action.path))
         flow.goto(turn_is_over)
 
     def discard_all() -> None:
         for frame in range(1, len(compiler.frames) + 1):
-            compiler.call_prelude("discard_played", replace(scope, frame=frame))
+            compiler.call_prelude("discard_played", scope.but(frame=frame))
 
     if compiler.world.tables.free:
         _free_the_board(compiler)

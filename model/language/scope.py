@@ -85,6 +85,10 @@ class Scope:
 
     def inner(self) -> "Scope":
         """For a function that is called from here."""
-        return replace(
-            self, names={}, reassigned=frozenset(), code=None, exit=None, loop=None, in_while=False
-        )
+        return self.but(names={}, reassigned=frozenset(), code=None, exit=None, loop=None, in_while=False)
+
+    def but(self, **changes: object) -> "Scope":
+        """As `dataclasses.replace`, in a tenth of the time."""
+        other = object.__new__(Scope)
+        vars(other).update(vars(self), **changes)
+        return other

@@ -147,7 +147,7 @@ class Statements(Expressions):
 
     def _while(self, node: ast.While, scope: Scope) -> None:
         head, inside, after = self.flow.label(), self.flow.label(), self.flow.label()
-        inner = replace(scope, loop=(head, after), in_while=True)
+        inner = scope.but(loop=(head, after), in_while=True)
         self.flow.place(head)
         self.flow.branch(self._test(node.test, inner), inside, after)
         self.flow.place(inside)
@@ -167,7 +167,7 @@ class Statements(Expressions):
                     self._assign(node.target, member.value, node.iter, scope)
                 if is_fixed:
                     scope.names[name] = loosened(member.value, scope)
-                self.block(node.body, replace(scope, loop=(following, after)), last=False)
+                self.block(node.body, scope.but(loop=(following, after)), last=False)
             self.flow.place(following)
             scope.names.pop(name, None)
             scope.names |= {name: outer} if outer else {}

@@ -6,7 +6,6 @@ from functools import partial
 
 from ..errors import InternalError
 from ..game import Readings
-from ..interpret import Run
 from .chooser import Chooser
 from .graph import Graph
 from .kernels import Ints
@@ -29,21 +28,19 @@ def explore(
     readings: Readings | None = None,
     *,
     most_states: int = 1_000_000,
-    start: Run | None = None,
+    start: Ints | None = None,
     claims: bool = False,
     chooser: Chooser | None = None,
     give_up: Callable[[], bool] = lambda: False,
     threads: int = 1,
 ) -> Graph:
-    """From the set-up, or from `start` under that run's readings. `claims` judges them at every node.
+    """From the set-up, or from the state `start` with its readings. `claims` judges them at every node.
 
     With a `chooser`, only the options that it leaves are followed. `give_up` is asked now and then.
     The graph is the same for any number of `threads`.
     """
-    run = NativeRun(machine, readings)
-    if start is not None:
-        run.copy_from(start)
-    explorer = _Explorer(machine, run.state[None], most_states, claims, chooser or Chooser(), {})
+    root = machine.initial(readings) if start is None else start
+    explorer = _Explorer(machine, root[None], most_states, claims, chooser or Chooser(), {})
     return explorer.finish(give_up, threads)
 
 

@@ -4,7 +4,7 @@ from .bits import STRIDE, mix
 from .kernels import Ints, Record, ints, kernel, prefetch
 
 ABSENT = -1
-_FIRST_SIZE = 256
+_FIRST_SIZE, _AHEAD = 256, 16
 _LOW_HALF = 0xFFFFFFFF
 
 
@@ -61,6 +61,7 @@ def _double(known: StateSet) -> None:
         known.buckets[bucket] = 0
     known.last_bucket = 2 * known.last_bucket + 1
     for number in range(known.count):
+        expect(known, hash_of(known, known.keys[min(number + _AHEAD, known.count - 1) * known.words :]))
         hashed = hash_of(known, known.keys[number * known.words :])
         bucket = hashed & known.last_bucket
         while known.buckets[bucket]:

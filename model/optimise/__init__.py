@@ -84,18 +84,12 @@ def optimise(draft: Draft) -> System:
 def _without_idle_steps(
     steps: Mapping[int, Step], boundary: int, end: int, draft: Draft
 ) -> tuple[list[Step], int, int, Liveness]:
-    count = None
     while True:
         arranged, boundary, end = arrange(steps, boundary, end)
         live = Liveness(arranged, draft.scratch)
-        idle = {
-            n: skip_to(step.next)
-            for n, step in enumerate(arranged)
-            if live.is_idle(n) and hasattr(step, "next")
-        }
-        if not idle and count == len(arranged):
+        if not live.idle:
             return arranged, boundary, end, live
-        steps, count = dict(enumerate(arranged)) | idle, len(arranged)
+        steps = dict(enumerate(arranged)) | {number: skip_to(to) for number, to in live.idle.items()}
 
 
 def _parts_of(step: Step) -> Iterator[Term]:

@@ -73,7 +73,7 @@ def _joined(old: Ranges | None, new: Ranges, names: frozenset[str], widen: bool)
     if old is None:
         return {name: new.get(name, ZERO) for name in (*names, TURN)}
     joined = old.copy()
-    for name, before in old.items():
+    for name, before in old.items() - new.items():
         if (arriving := new.get(name, ZERO)) != before:
             joined[name] = _widened(before, hull(before, arriving)) if widen else hull(before, arriving)
     return joined

@@ -83,10 +83,11 @@ class Liveness:
         self._names = list(self._bits)
         self._sets: dict[int, frozenset[str]] = {}
         self._steps, self._live = steps, [0] * len(steps)
+        self.idle: dict[int, int] = {}  # each step that changes nothing live, with the first that may
         reads = [reduce(or_, map(self._read_by, terms_of(step)), 0) for step in steps]
         changed = True
         while changed:
-            changed = False
+            changed, self.idle = False, {}
             for number in reversed(range(len(steps))):
                 if (live := self._before(number, reads[number])) != self._live[number]:
                     self._live[number], changed = live, True
@@ -96,26 +97,27 @@ class Liveness:
             self._sets[mask] = frozenset(compress(self._names, map("1".__eq__, reversed(bin(mask)))))
         return self._sets[mask]
 
-    def is_idle(self, number: int) -> bool:
-        """Whether the step only writes scratch that nothing reads."""
-        step = self._steps[number]
-        if not isinstance(step, Assign) or step.target.variable not in self._bits:
-            return False
-        return not self._live[step.next] & self._bits[step.target.variable]
-
     def _read_by(self, term: Term) -> int:
         return sum(self._bits.get(name, 0) for name in _variables_of(term))
 
     def _before(self, number: int, reads: int) -> int:
-        step, after = self._steps[number], 0
-        if isinstance(step, Boundary):
+        """Later steps have been seen in this sweep, and earlier ones are not yet known to be idle."""
+        step, live, idle = self._steps[number], self._live, self.idle
+        if isinstance(step, Branch):
+            after = live[step.then] | live[step.otherwise]
+            to = idle.get(step.then, step.then)
+            if to != idle.get(step.otherwise, step.otherwise) or isinstance(step.condition, Const):
+                return after | reads
+            idle[number] = to
+            return after
+        if isinstance(step, Boundary | End | Fault):
             return 0
-        for following in successors(step):
-            after |= self._live[following]
+        after = live[step.next]
         if isinstance(step, Pick):
             after &= ~self._bits[step.target]
         elif isinstance(step, Assign) and (written := self._bits.get(step.target.variable)):
             if not after & written:
+                idle[number] = idle.get(step.next, step.next)
                 return after
             after &= -1 if step.target.index else ~written
         return after | reads

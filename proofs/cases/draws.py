@@ -22,9 +22,13 @@ Outcomes = dict[tuple[Steps, tuple[int | None, ...]], tuple[int, ...]]
 
 @dataclass(eq=False)
 class Handling:
-    """Steps on the deck, and the decks that they have been seen to give."""
+    """Steps on the deck, after those of `first`; and the decks that they have been seen to give.
 
-    steps: Steps
+    No card is in play at the end of `first`, so a deck says all that it leaves.
+    """
+
+    first: "Handling | None"
+    steps: Steps  # those of `first` too
     moves: Sequence[tuple[Evaluator | None, Evaluator]]  # a slot and its value, or a condition
     results: dict[Deck, Deck | None] = field(default_factory=dict)
 
@@ -51,7 +55,7 @@ class Draws:
         self._in_pile, self._in_discards = (slice(span.start, span.stop) for span in spans)
         self._program, self._initial = program_for(system), system.initial()
         self._known: dict[Case, Outcomes | None] = {}
-        self._handlings: dict[Steps, Handling] = {}
+        self._handlings: dict[tuple[Handling | None, Steps], Handling] = {}
         self.empty: Deck = (0,) * self.pile.size + self.pile.start
         self.of_seat = {s: list(self._draws(turns.turn_of(s), ())) for s in range(1, system.players + 1)}
 
@@ -65,23 +69,14 @@ class Draws:
                 if all(map(int.__and__, masks, held)):
                     pairs = zip(position, after, strict=True)
                     found[steps].append(tuple(old if new is None else new for old, new in pairs))
-            draw.following[position] = [
-                (self._handling(draw.opening.steps + s), to) for s, to in found.items()
-            ]
+            draw.following[position] = [(self._handling(s, draw.opening), to) for s, to in found.items()]
         return draw.following[position]
 
     def after(self, handling: Handling, deck: Deck) -> Deck | None:
         """None if the steps are not taken with this deck."""
         if deck not in handling.results:
-            values, size = self._initial.copy(), self.pile.size
-            values[self._in_pile], values[self._in_discards] = deck[:size], deck[size:]
-            handling.results[deck] = None
-            for slot, value in handling.moves:
-                if slot:
-                    values[slot(values)] = value(values)
-                elif not value(values):
-                    return None
-            handling.results[deck] = (*values[self._in_pile], *values[self._in_discards])
+            begun = self.after(handling.first, deck) if handling.first else deck
+            handling.results[deck] = begun and self._moved(handling, begun)
         return handling.results[deck]
 
     def pile_runs_out(self) -> bool:
@@ -114,7 +109,7 @@ class Draws:
         steps += way.deck
         if case.kind == "draw":
             for card, each in enumerate(case.ways):
-                yield Draw(card, self._handling(steps + each.deck[:1]), self._along(each))
+                yield Draw(card, self._handling(each.deck[:1], self._handling(steps)), self._along(each))
         elif case.kind == "ask":
             for each in case.ways:
                 yield from self._draws(each, steps)
@@ -151,9 +146,19 @@ class Draws:
             position.append(value if isinstance(value, int) else None)
         return tuple(position)
 
-    def _handling(self, steps: Steps) -> Handling:
-        if steps not in self._handlings:
+    def _handling(self, steps: Steps, first: Handling | None = None) -> Handling:
+        if (first, steps) not in self._handlings:
             slot, value = self._program.slot, self._program.evaluator
             moves = [(slot(s[0]), value(s[1])) if isinstance(s, tuple) else (None, value(s)) for s in steps]
-            self._handlings[steps] = Handling(steps, moves)
-        return self._handlings[steps]
+            self._handlings[first, steps] = Handling(first, (first.steps if first else ()) + steps, moves)
+        return self._handlings[first, steps]
+
+    def _moved(self, handling: Handling, deck: Deck) -> Deck | None:
+        values, size = self._initial.copy(), self.pile.size
+        values[self._in_pile], values[self._in_discards] = deck[:size], deck[size:]
+        for slot, value in handling.moves:
+            if slot:
+                values[slot(values)] = value(values)
+            elif not value(values):
+                return None
+        return (*values[self._in_pile], *values[self._in_discards])

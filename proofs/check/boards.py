@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...model.board import Label
-from ...model.build import build
 from ...model.errors import BadInput
 from ...model.game import BoardTable, Game, Table
 from ...model.interpret import Run
@@ -13,6 +12,7 @@ from ...model.language.geography import ANY_BOARD_SIZE
 from ...model.native import Path
 from ...model.standard import BUILT_IN_CLAIMS
 from ...model.system import Fault, System
+from ...model.trace import start
 from ..results import OtherBoard
 from ..search.aims import ENDLESS_TURN, HALTED, Aim
 from ..search.confirm import confirm
@@ -57,7 +57,7 @@ def other_board(game: Game, players: int, aim: Aim) -> OtherBoard | None:
     game = game.settle(game.defaults)  # far less to compile
     for made_up, changes in _boards(game, game.board) if game.board and aim in _STATUSES else ():
         with suppress(BadInput):
-            if path := _first_game(Run(build(made_up, players)), _STATUSES[aim]):
+            if path := _first_game(start(made_up, players), _STATUSES[aim]):
                 shown = confirm(made_up, players, {}, aim, Sighting(path, "breadth-first search"))
                 return OtherBoard(made_up, changes, shown.trace)
     return None

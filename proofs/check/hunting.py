@@ -1,15 +1,13 @@
 """Looks for games that meet aims, where the states do not fit: under the defaults, and other readings."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ...model.game import Readings
-from ...model.interpret import Run
-from ...model.native import Chooser, Path, explore
+from ...model.native import Chooser, explore
 from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, NO_FINISH, OUR_LIMIT, Aim
 from ..search.endless import endless_game
 from ..search.sampling import Sample
-from ..search.sightings import play_on
 from ..search.survey import Survey
 from .exhaustive import survey_case
 from .inquiry import Case, Inquiry
@@ -28,7 +26,7 @@ def hunt(
     case.games = max(case.games, sample.games)
     case.see(sample.sightings([*aims, OUR_LIMIT]))
     if trapping := inquiry.undecided((aim for aim in aims if aim in (ENDLESS_TURN, NO_FINISH)), case):
-        _look_for_a_trap(inquiry, case, trapping, sample.openings_of_a_trap())
+        _look_for_a_trap(inquiry, case, trapping, sample)
     if ENDLESS_GAME in aims and case is inquiry.default and not inquiry.absence(ENDLESS_GAME, case):
         found = case.found.get(ENDLESS_GAME)
         if not (found and found.loops) and (loop := endless_game(inquiry.machine, {}, _STEPS_FOR_A_LOOP)):
@@ -69,10 +67,10 @@ def _shorten(inquiry: Inquiry, readings: Readings, aims: Sequence[Aim]) -> None:
         survey_case(inquiry, inquiry.case(readings), [*aims, *others], _STATES_TO_SHORTEN)
 
 
-def _look_for_a_trap(inquiry: Inquiry, case: Case, aims: Sequence[Aim], openings: Iterable[Path]) -> None:
-    for opening in openings:
-        run = play_on(Run(inquiry.machine.system, case.readings), opening)
-        graph = explore(inquiry.machine, start=run, most_states=_STATES_IN_A_TRAP)
+def _look_for_a_trap(inquiry: Inquiry, case: Case, aims: Sequence[Aim], sample: Sample) -> None:
+    for game, turns in sample.openings_of_a_trap():
+        graph = explore(inquiry.machine, start=sample.state_after(game, turns), most_states=_STATES_IN_A_TRAP)
         if found := Survey(graph, "random play, and a search of all that can follow").sightings(aims):
+            opening = sample.path_of(game, turns)
             case.see({aim: sighting.after(opening) for aim, sighting in found.items()})
             return

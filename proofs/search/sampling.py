@@ -52,17 +52,20 @@ class Sample:
         for aim in aims:
             if hits := hits_of(aim, self._sampler.machine.system, first_hits):
                 hit = min(hits, key=lambda hit: hit.turns)
-                found[aim] = Sighting(self._sampler.recall(hit.game, hit.turns)[1], self._method)
+                found[aim] = Sighting(self.path_of(hit.game, hit.turns), self._method)
         return found
 
-    def openings_of_a_trap(self) -> Iterator[Path]:
-        """Ever longer beginnings of a game that cannot end; or else the whole of one that did not end."""
+    def path_of(self, game: int, turns: int | None) -> Path:
+        return self._sampler.recall(game, turns)[1]
+
+    def state_after(self, game: int, turns: int | None) -> Ints:
+        return self._sampler.states_after([game], turns).ravel()
+
+    def openings_of_a_trap(self) -> Iterator[tuple[int, int | None]]:
+        """A game and ever more of its turns, if it cannot end; or else the whole of one that did not end."""
         for status in (ENDLESS, INPUT, BETWEEN):
             for game in np.flatnonzero(self.statuses == status)[:1].tolist():
-                whole = self._sampler.recall(game)[1]
-                lengths = (
-                    (4**power for power in range(whole.turns.bit_length() // 2)) if status == ENDLESS else ()
-                )
-                yield from (self._sampler.recall(game, turns)[1] for turns in lengths)
-                yield whole
+                length = self.path_of(game, None).turns if status == ENDLESS else 0
+                yield from ((game, 4**power) for power in range(length.bit_length() // 2))
+                yield game, None
                 return

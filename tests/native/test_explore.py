@@ -10,6 +10,7 @@ from boardproof.model.interpret import Run
 from boardproof.model.native import Mark, Sampler, explore, greedy, machine_for
 from boardproof.model.native.lane import visit
 from boardproof.model.native.marks import BETWEEN, ENDED, STATUSES
+from boardproof.model.native.run import NativeRun
 from support.systems import pauses_by_turns, random_system
 
 SYSTEMS = [random_system(seed) for seed in range(40)]
@@ -91,7 +92,8 @@ def test_a_search_out_of_budget_says_so():
 def test_starts_from_an_interpreters_state():
     system = largest()
     for start, _ in pauses_by_turns(system, {"q": "other"})[:20]:
-        graph = explore(machine_for(system), start=start)
+        (twin := NativeRun(machine_for(system))).copy_from(start)
+        graph = explore(twin.machine, start=twin.state)
         assert STATUSES[graph.status[0]] == start.status
         last = follow(system, graph.path_to(graph.size - 1), start=start)
         assert last.status == STATUSES[graph.status[-1]]
@@ -104,7 +106,7 @@ def everything_in(graph):
 
 @pytest.mark.parametrize(
     ("name", "most_states", "is_greedy"),
-    [("uncle-wiggily", 60_000, False), ("uglydolls", 40_000, False), ("daniel-tiger", 100_000, True)],
+    [("uncle-wiggily", 60_000, False), ("daniel-tiger", 100_000, False), ("uglydolls", 100_000, True)],
 )
 def test_threads_share_the_work_and_change_nothing(name, most_states, is_greedy, monkeypatch):
     game, threads_seen = load_game(name), set()

@@ -22,7 +22,7 @@ from ..stateset import StateSet, add
 
 DISCOUNT = 0.99  # for each turn
 
-_GAMES_WATCHED, _TURNS_WATCHED, _STATES_A_GAME = 150, 2_000, 3
+_GAMES_WATCHED, _TURNS_WATCHED, _PAUSES, _GAMES_A_PAUSE = 150, 2_000, 30, 15
 _MOST_STATES, _MOST_EDGE_VISITS, _CLOSE_ENOUGH = 1_000_000, 400_000_000, 1e-4
 
 
@@ -91,13 +91,12 @@ def _row(machine: Machine, variable: Variable, seat: int) -> range:
 def _watch(machine: Machine, readings: Readings, rng: random.Random) -> tuple[Ints, Ints]:
     """States from the middles and the ends of random games. They bring in what only others can cause."""
     sampler = Sampler(machine, readings, turn_cap=_TURNS_WATCHED)
-    lengths = sampler.play(range(_GAMES_WATCHED)).turns.tolist()
+    lengths = sampler.play(games := range(_GAMES_WATCHED)).turns.tolist()
     middles = [
-        sampler.states_after([game], int(length * rng.random()))
-        for game, length in enumerate(lengths)
-        for _ in range(_STATES_A_GAME)
+        sampler.states_after(rng.sample(games, _GAMES_A_PAUSE), int(rng.choice(lengths) * rng.random()))
+        for _ in range(_PAUSES)
     ]
-    rows = np.concatenate([sampler.states_after(range(_GAMES_WATCHED)), *middles])
+    rows = np.concatenate([sampler.states_after(games), *middles])
     statuses = machine.statuses[rows[:, 0]]
     return rows[statuses == BETWEEN], rows[statuses == ENDED]
 
