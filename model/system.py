@@ -158,6 +158,13 @@ def successors(step: Step) -> tuple[int, ...]:
     return () if isinstance(step, End | Fault) else (step.next,)
 
 
+def target_of(step: Step) -> str | None:
+    """The variable that the step writes."""
+    if isinstance(step, Assign):
+        return step.target.variable
+    return step.target if isinstance(step, Pick) else None
+
+
 def terms_of(step: Step) -> tuple[Term, ...]:
     """Every term that the step evaluates."""
     if isinstance(step, Assign):

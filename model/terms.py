@@ -199,11 +199,14 @@ def _flatten(operator: Operator, terms: Iterable[Term]) -> list[Term]:
 
 
 def _connect(operator: Operator, terms: Iterable[Term], neutral: Const, decisive: Const) -> Term:
-    distinct = dict.fromkeys(_flatten(operator, terms))
-    if decisive in distinct:
-        return decisive
-    distinct.pop(neutral, None)
-    return Op(operator, tuple(distinct)) if len(distinct) > 1 else next(iter(distinct), neutral)
+    rest = []
+    for term in _flatten(operator, terms):
+        if not isinstance(term, Const) or term.value not in (0, 1):
+            rest.append(term)
+        elif term.value == decisive.value:
+            return decisive
+    distinct = tuple(dict.fromkeys(rest) if len(rest) > 1 else rest)
+    return Op(operator, distinct) if len(distinct) > 1 else next(iter(distinct), neutral)
 
 
 _FOLDS: dict[Operator, Callable[..., Term]] = {

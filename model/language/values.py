@@ -119,6 +119,8 @@ def is_true(value: Scalar | Collection) -> Term:
 def equal(a: Scalar, b: Scalar) -> Term:
     if a.exact and b.exact and (a.is_word or b.is_word) and not a.words & b.words:
         return FALSE
+    if a.word is b.word:
+        return eq(a.number, b.number)
     return all_of([eq(a.number, b.number), _same_word(a.word, b.word)])
 
 

@@ -14,6 +14,7 @@ from .machine import Machine
 from .run import NativeRun
 from .search import BATCH_WAITS, FINISHED, Search, admit, go_on
 from .stateset import StateSet
+from .threads import shares, side_by_side
 
 # At the budget's end, a graph and its making take this much for nodes, and as much again for edges.
 _BYTES = 320_000_000
@@ -105,13 +106,10 @@ class _Explorer:
 
     def _share(self, lanes: Sequence[Lane], pool: Executor) -> None:
         search = self._search
-        first, size = search.visited, search.ranked - search.visited
-        for place, lane in enumerate(lanes):
-            lane.first, lane.end = (first + size * n // len(lanes) for n in (place, place + 1))
-        visits = [partial(visit, lane, search.numbers, search.statuses, not search.full) for lane in lanes]
-        others = [pool.submit(each) for each in visits[1:]]
-        visits[0]()
-        for other in others:
-            other.result()
+        for lane, share in zip(lanes, shares(range(search.visited, search.ranked), len(lanes)), strict=True):
+            lane.first, lane.end = share.start, share.stop
+        side_by_side(
+            pool, [partial(visit, lane, search.numbers, search.statuses, not search.full) for lane in lanes]
+        )
         for lane in lanes:
             admit(search, lane)

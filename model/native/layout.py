@@ -9,7 +9,7 @@ matter is 0, so two runs are in the same state exactly when their cells are equa
 from collections.abc import Sequence
 from functools import cached_property
 
-from ..system import Assign, Boundary, End, Fault, Pick, System, Variable, successors
+from ..system import Boundary, End, Fault, Pick, System, Variable, successors, target_of
 from .marks import BETWEEN, ENDED, ENDLESS, HALTED, INPUT, LIMIT, SPINNING, STUCK, marks_of
 
 # Stops that belong to no step, and keep no scratch.
@@ -105,10 +105,8 @@ class Layout:
             changed = False
             for number, step in enumerate(steps):
                 after = frozenset() if isinstance(step, Boundary) else written[number]
-                if isinstance(step, Assign | Pick):
-                    name = step.target.variable if isinstance(step, Assign) else step.target
-                    if name not in after and variables[name].role == "scratch":
-                        after |= {name}
+                if (name := target_of(step)) and name not in after and variables[name].role == "scratch":
+                    after |= {name}
                 for following in successors(step):
                     if after is not written[following] and not after <= written[following]:
                         written[following] = after | written[following] if written[following] else after

@@ -9,7 +9,6 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import product
 
-from ...model.native import machine_for
 from ...model.system import AT, SKIPS, TURN, System, reading_variable
 from ...model.terms import FALSE, Const, Term, all_of, any_of, eq, negate
 from ..jobs import Settings
@@ -107,12 +106,8 @@ class Cases:
             return None
         if has_deck and not draws.pile_runs_out():
             return None
-        machine = machine_for(self._as_played)
-        cells = [
-            cell for v in system.variables.values() if v.role != "scratch" for cell in machine.cells(v.name)
-        ]
-        doubtful = doubtful_states(machine, dict(zip(cells, domains.values(), strict=True)), self._settings)
-        if not self._never_met(lasting, [tuple(state.values()) for state in doubtful]):
+        doubtful = doubtful_states(self._as_played, domains, self._settings)
+        if not self._never_met(lasting, [tuple(state[slot] for slot in lasting) for state in doubtful]):
             return None
         return f"a game to the end from each of {count:,} states{', those with an empty pile' * has_deck}"
 

@@ -2,30 +2,42 @@
 
 The set is a product of values for each cell, so most of its states are met in no game. That does no harm,
 and it takes a byte a state. Play from one is random, and stops at the end or at a state that is known to end.
+What a batch of states shows counts only from the next batch on, so threads may share it and change nothing.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
-from ...model.native import Machine
-from ...model.native.bits import below
+from ...model.native import Machine, machine_for
+from ...model.native.bits import below, mix
 from ...model.native.kernels import Int8s, Ints, Record, copy, ints, kernel
 from ...model.native.marks import BETWEEN, ENDED, INPUT
 from ...model.native.run import NativeRun, begin_turn, take
+from ...model.native.threads import shares, side_by_side
+from ...model.system import System, reading_variable
 from ..jobs import Settings
+from ..search.blanks import with_blanks
 from .turns import OutOfReach
 
-_PAUSES_A_TRY, _TRIES, _MOST_DOUBTFUL = 4_000, 10, 50
-_STATES_AT_A_TIME, _PAUSES_A_STATE = 200_000, 60
+_PAUSES_A_TRY, _TRIES, _TRIES_WITH_BLANKS, _MOST_DOUBTFUL = 4_000, 10, 2, 50
+_PAUSES_A_STATE, _SPARE_PAUSES = 60, 120_000_000
+_FIRST_BATCH, _LARGEST_BATCH, _KEPT_OF_A_GAME = 64, 16_384, 8
+_WORTH_COMPILING = 500_000  # states
 _OUTSIDE = -1
+
+Domains = Mapping[int, Sequence[int]]  # the sorted values of each slot
 
 
 class _Product(Record):
-    """Cell `cells[n]` has `sizes[n]` values. They, and their places among them, start at `firsts[n]`."""
+    """Cell `cells[n]` has `sizes[n]` values. They, and their places among them, start at `firsts[n]`.
 
-    run: NativeRun
+    The readings are the highest digits of a state's number.
+    """
+
     count: int
     cells: Ints
     lows: Ints
@@ -34,61 +46,104 @@ class _Product(Record):
     firsts: Ints
     values: Ints
     places: Ints
-    blank: Ints  # a state between turns
+    between: Ints  # some state between turns
     ends: Int8s
-    passed: Ints
+
+    def __init__(self, machine: Machine, domains: Domains) -> None:
+        system, layout = machine.system, machine.layout
+        cell_of = {
+            slot: cell
+            for name in layout.cells
+            for slot, cell in zip(system.slots(name), machine.cells(name), strict=True)
+        }
+        self.machine = machine
+        self.slots = sorted(domains, key=lambda s: (cell_of[s] < layout.first_reading, len(domains[s])))
+        ordered = [np.array(domains[slot], np.int64) for slot in self.slots]
+        self.count, self.cells = len(ordered), np.array([cell_of[slot] for slot in self.slots], np.int64)
+        measures = [(values[0], values[-1] - values[0] + 1, len(values)) for values in ordered]
+        self.lows, self.spans, self.sizes = np.array(measures, np.int64).T.copy()
+        self.firsts = np.cumsum([0, *self.spans], dtype=np.int64)
+        self.values, self.places = ints(self.firsts[-1]), np.full(self.firsts[-1], _OUTSIDE, np.int64)
+        for values, first in zip(ordered, self.firsts, strict=False):
+            self.values[first : first + len(values)] = values
+            self.places[first + values - values[0]] = range(len(values))
+        self.between = np.array(layout.encode(system.boundary, system.initial()), np.int64)
+        self.ends = np.zeros(math.prod(map(len, ordered)), np.int8)
+
+    def state(self, number: int) -> dict[int, int]:
+        _set_state(self, number, state := ints(self.machine.size), self.machine.size)
+        return dict(zip(self.slots, state[self.cells].tolist(), strict=True))
+
+
+class _Player(Record):
+    """For one thread. `ending` lists the states on the games that it has seen to end."""
+
+    product: _Product
+    run: NativeRun
     luck: Ints
-    doubtful: Ints
-    doubts: int
+    tries: int
     pauses: int
+    most_pauses: int
+    ending: Ints
+    found: int
+
+    def __init__(self, product: _Product, tries: int) -> None:
+        self.product, self.run, self.tries = product, NativeRun(product.machine), tries
+        self.luck, self.ending = ints(1), ints(_LARGEST_BATCH * _KEPT_OF_A_GAME)
+        self.most_pauses = _SPARE_PAUSES + _PAUSES_A_STATE * len(product.ends)
 
 
-def doubtful_states(
-    machine: Machine, domains: Mapping[int, Sequence[int]], settings: Settings
-) -> list[dict[int, int]]:
-    """Those from which no end was found. `domains` has the sorted values of each lasting cell and reading."""
-    product, cells = _Product(), sorted(domains, key=lambda cell: len(domains[cell]))
-    spans = [domains[cell][-1] - domains[cell][0] + 1 for cell in cells]
-    product.run, product.count, product.cells = NativeRun(machine), len(cells), np.array(cells, np.int64)
-    product.lows, product.sizes = np.array(
-        [(domains[c][0], len(domains[c])) for c in cells], np.int64
-    ).T.copy()
-    product.spans, product.firsts = np.array(spans, np.int64), np.cumsum([0, *spans], dtype=np.int64)
-    product.values, product.places = ints(sum(spans)), np.full(sum(spans), _OUTSIDE, np.int64)
-    for cell, first in zip(cells, product.firsts, strict=False):
-        product.values[first : first + len(domains[cell])] = domains[cell]
-        product.places[first + np.array(domains[cell]) - domains[cell][0]] = range(len(domains[cell]))
-    total = math.prod(map(len, domains.values()))
-    product.blank = np.array(
-        machine.layout.encode(machine.system.boundary, machine.system.initial()), np.int64
-    )
-    product.ends, product.passed = np.zeros(total, np.int8), ints(_PAUSES_A_TRY + 1)
-    product.luck, product.doubtful = ints(1), ints(_MOST_DOUBTFUL)
-    for end in range(total, 0, -_STATES_AT_A_TIME):  # high values first: they tend to be nearer the end
-        budget = _PAUSES_A_STATE * (total + _STATES_AT_A_TIME * _TRIES)
-        if not _sweep(product, max(0, end - _STATES_AT_A_TIME), end, budget) or settings.expired:
+def doubtful_states(system: System, domains: Domains, settings: Settings) -> list[dict[int, int]]:
+    """Those from which no end was found, by slot. `domains` has each lasting slot and each reading."""
+    effort = "full" if math.prod(map(len, domains.values())) > _WORTH_COMPILING else "quick"
+    machine = machine_for(with_blanks(system), effort)
+    product, doubtful = _Product(machine, domains), list[int]()
+    if system.readings:  # a game that asks no question ends under all readings
+        blanks = {system.offsets[reading_variable(q)]: [len(each)] for q, each in system.readings.items()}
+        unasked = _Product(machine, {**domains, **blanks})
+        for batch, left in _sweep(unasked, _TRIES_WITH_BLANKS, settings):
+            if 2 * len(left) > len(batch) == _LARGEST_BATCH:
+                break
+        product.ends.reshape(-1, len(unasked.ends))[:] = unasked.ends
+    for _, left in _sweep(product, _TRIES, settings):
+        doubtful += left
+        if len(doubtful) > _MOST_DOUBTFUL:
             raise OutOfReach
-    found = []
-    for number in product.doubtful[: product.doubts].tolist():
-        _set_state(product, number)
-        found.append({cell: int(product.run.state[cell]) for cell in domains})
-    return found
+    return [product.state(number) for number in doubtful]
+
+
+def _sweep(product: _Product, tries: int, settings: Settings) -> Iterator[tuple[range, list[int]]]:
+    """Each batch, and its states that are not known to end. High values go first, as nearer the end."""
+    players = [_Player(product, tries) for _ in range(settings.threads)]
+    end, size = len(product.ends), _FIRST_BATCH
+    with ThreadPoolExecutor(len(players)) as pool:
+        while batch := range(max(0, end - size), end):
+            parts = zip(players, shares(batch, len(players)), strict=True)
+            side_by_side(
+                pool, [partial(_play_from_each, each, part.start, part.stop) for each, part in parts]
+            )
+            if sum(player.pauses for player in players) > players[0].most_pauses or settings.expired:
+                raise OutOfReach
+            for player in players:
+                product.ends[player.ending[: player.found]] = 1
+            yield batch, (batch.start + np.flatnonzero(product.ends[batch.start : end] == 0)).tolist()
+            end, size = batch.start, min(size + size // 4, _LARGEST_BATCH)
 
 
 @kernel
-def _set_state(product: _Product, number: int) -> None:
-    state, rest = product.run.state, number
-    copy(product.blank, state, product.run.machine.size)
+def _set_state(product: _Product, number: int, state: Ints, size: int) -> None:
+    rest = number
+    copy(product.between, state, size)
     for n in range(product.count - 1, -1, -1):
         state[product.cells[n]] = product.values[product.firsts[n] + rest % product.sizes[n]]
         rest = rest // product.sizes[n]
 
 
 @kernel
-def _number_of_state(product: _Product) -> int:
+def _number_of(product: _Product, state: Ints) -> int:
     number = 0
     for n in range(product.count):
-        offset = product.run.state[product.cells[n]] - product.lows[n]
+        offset = state[product.cells[n]] - product.lows[n]
         if offset < 0 or offset >= product.spans[n] or product.places[product.firsts[n] + offset] == _OUTSIDE:
             return _OUTSIDE
         number = number * product.sizes[n] + product.places[product.firsts[n] + offset]
@@ -96,36 +151,29 @@ def _number_of_state(product: _Product) -> int:
 
 
 @kernel
-def _plays_out(product: _Product, start: int) -> bool:
-    run, status, passed, has_ended = product.run, BETWEEN, 0, False
-    _set_state(product, start)
+def _plays_out(player: _Player, start: int) -> bool:
+    product, run, status, passed = player.product, player.run, BETWEEN, 0
+    _set_state(product, start, run.state, run.machine.size)
     for _ in range(_PAUSES_A_TRY):
-        product.pauses += 1
+        player.pauses += 1
         if status == INPUT:
-            status = take(run, run.values[below(product.luck, 0, run.count)])
+            status = take(run, run.values[below(player.luck, 0, run.count)])
         elif status == BETWEEN:
-            number = _number_of_state(product)
-            if number != _OUTSIDE:
-                has_ended = product.ends[number] != 0
-                product.passed[passed] = number
+            number = _number_of(product, run.state)
+            if number != _OUTSIDE and passed < _KEPT_OF_A_GAME:
+                player.ending[player.found + passed] = number
                 passed += 1
-            status = ENDED if has_ended else begin_turn(run)
+            status = ENDED if number != _OUTSIDE and product.ends[number] else begin_turn(run)
         else:
             break
-    for n in range(passed if status == ENDED else 0):
-        product.ends[product.passed[n]] = 1
+    player.found += passed if status == ENDED else 0
     return status == ENDED
 
 
 @kernel
-def _sweep(product: _Product, first: int, end: int, most_pauses: int) -> bool:
-    for number in range(end - 1, first - 1, -1):
-        tries = 0
-        while not product.ends[number] and tries < _TRIES and not _plays_out(product, number):
-            tries += 1
-        if product.pauses > most_pauses or (tries == _TRIES and product.doubts == _MOST_DOUBTFUL):
-            return False
-        if tries == _TRIES:
-            product.doubtful[product.doubts] = number
-            product.doubts += 1
-    return True
+def _play_from_each(player: _Player, first: int, end: int) -> None:
+    player.found = 0
+    for number in range(first, end):
+        player.luck[0], tries = mix(number), 0 if player.product.ends[number] else player.tries
+        while tries and player.pauses <= player.most_pauses and not _plays_out(player, number):
+            tries -= 1

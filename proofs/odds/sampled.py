@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from ...model.native import Effort, Sampler, greedy, machine_for
 from ...model.native.kernels import Ints
 from ...model.native.marks import ENDED, ENDLESS, HALTED, STUCK
 from ...model.native.sample import TURN_CAP
+from ...model.native.threads import shares
 from ..jobs import Runner, Settings
 from ..results import Interval, OddsResult, Play
 
@@ -59,8 +59,7 @@ def turn_cap(game: Game, players: int) -> int:
 
 def sampled_odds(plan: Plan, settings: Settings, runner: Runner) -> OddsResult:
     count = max(1, min(_MOST_JOBS, plan.games, int(plan.games * plan.work) // _WORK_A_JOB))
-    cuts = [plan.games * n // count for n in range(count + 1)]
-    jobs = [partial(_play_batch, plan, range(first, end), settings) for first, end in pairwise(cuts)]
+    jobs = [partial(_play_batch, plan, games, settings) for games in shares(range(plan.games), count)]
     tally = _Tally()
     for batch in runner.run(f"Playing {plan.games:,} games", jobs):
         tally.add(batch)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ...model.system import AT, TURN, Assign, System, Variable, successors
+from ...model.system import AT, TURN, Assign, System, Variable, successors, target_of
 from ...model.terms import Const, Load, Op, Term, add, any_of, eq, le, subterms, variables_in
 from ..solver.lemmas import cells_of
 
@@ -47,7 +47,7 @@ def _is_balanced(system: System, supply: Variable, held: Variable) -> bool:
     debts_at: dict[int, Debts] = {0: frozenset()}
     for number, step in enumerate(system.steps):
         debts = debts_at.setdefault(number, frozenset())
-        written = step.target.variable if isinstance(step, Assign) else getattr(step, "target", None)
+        written = target_of(step)
         if debts and (number in cuts or written in variables_in(*(kind for kind, _ in debts))):
             return False
         if written in (supply.name, held.name):
