@@ -53,7 +53,6 @@ def _marks(path: Path) -> list[bool]:
             data = file.read(1 << 20)
     except OSError:
         return [False]
-    text = (
-        data.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
-    )  # enough to see through UTF-16
+    # This is enough to see through UTF-16.
+    text = data.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
     return [bool(re.search(rf"^[ \t]*(?:{mark})", text, re.IGNORECASE | re.MULTILINE)) for mark in _MARKS]

@@ -77,9 +77,8 @@ def _settled(game: GameSpec, rules: Readings | None) -> Game:
 
 def _plays(game: Game, counts: tuple[int, ...], max_turns: int) -> st.SearchStrategy[_Play]:
     for players in counts:
-        start(
-            game, players
-        )  # compiles now, so that Hypothesis does not take the first example for a slow one
+        # Compiles now, so that Hypothesis does not take the first example for a slow one.
+        start(game, players)
 
     @st.composite
     def plays(draw: st.DrawFn) -> _Play:

@@ -190,6 +190,11 @@ class Game:
         """The tables marked `assumed`, by path."""
         return {table.path: table for table in self.tables() if table.assumed is not None}
 
+    @property
+    def face_labels(self) -> list[Label]:
+        """Of all dice and decks."""
+        return [face.label for source in (*self.dice.values(), *self.decks.values()) for face in source.faces]
+
     def tables(self) -> Iterator[Table]:
         yield from filter(None, (self.board, self.setup, self.turn))
         for source in (*self.dice.values(), *self.decks.values()):

@@ -11,7 +11,22 @@ from weakref import WeakKeyDictionary
 from .board import Label
 from .errors import InternalError
 from .game import Readings
-from .system import AT, TURN, WON, Assign, Boundary, Branch, Consult, End, Event, Fault, Pick, Step, System
+from .system import (
+    AT,
+    TURN,
+    WON,
+    Assign,
+    Boundary,
+    Branch,
+    Consult,
+    End,
+    Event,
+    Fault,
+    Pick,
+    Step,
+    System,
+    reading_variable,
+)
 from .terms import MEANING, Const, Load, Lookup, Op, Operator, Term
 
 # Why a run has paused. `halted` is a range fault; `limit` is a limit of boardproof's own.
@@ -86,7 +101,7 @@ class Run:
         if readings:
             fresh = self.system.initial(readings)
             for question in readings.keys() & self.system.readings.keys():
-                slot = self.system.offsets[f"rule.{question}"]
+                slot = self.system.offsets[reading_variable(question)]
                 twin.values[slot] = fresh[slot]
         return twin
 
@@ -163,7 +178,7 @@ class Run:
             self.happenings.append(Happening(step.kind, step.about, details))
             self.step = step.next
         elif isinstance(step, Consult):
-            reading = self.system.readings[step.question][self.read(f"rule.{step.question}")[0]]
+            reading = self.system.readings[step.question][self.read(reading_variable(step.question))[0]]
             self.happenings.append(
                 Happening("question", step.question, {"reading": reading, "place": step.place})
             )

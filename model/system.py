@@ -9,11 +9,12 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Literal
 
 from .board import Label
 from .game import Readings
-from .terms import Free, Load, Term, subterms
+from .terms import Const, Free, Load, Term, subterms
 
 # `state` lasts from turn to turn, `scratch` is 0 between turns, and a `reading` never changes.
 Role = Literal["state", "scratch", "reading"]
@@ -59,6 +60,25 @@ class Variable:
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def kind(self) -> str:
+        """What comes before the dot, such as `pile`; or the whole name, such as `at`."""
+        return self.name.partition(".")[0]
+
+    @property
+    def is_per_player(self) -> bool:
+        return bool(self.axes) and self.axes[0].name == "player"
+
+    @property
+    def cells(self) -> list[Load]:
+        """A term for each slot."""
+        return [Load(self.name, tuple(map(Const, index))) for index in product(*map(range, self.shape))]
+
+    def part_of(self, seat: int) -> slice:
+        """Of its slots, those of a seat counted from 0. Each seat has the whole of a shared variable."""
+        width = self.size // self.shape[0] if self.is_per_player else 0
+        return slice(seat * width, (seat + 1) * width) if width else slice(None)
 
 
 @dataclass(frozen=True)
@@ -232,6 +252,13 @@ class System:
 
     def slots(self, name: str) -> range:
         return range(self.offsets[name], self.offsets[name] + self.variables[name].size)
+
+    def of_kind(self, *kinds: str) -> list[Variable]:
+        return [variable for variable in self.variables.values() if variable.kind in kinds]
+
+    @property
+    def space_count(self) -> int:
+        return len(self.variables[AT].sort.labels) if AT in self.variables else 0
 
     def initial(self, readings: Readings | None = None) -> list[int]:
         """The slots before the set-up. Readings of questions that are not open here are passed over."""

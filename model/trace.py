@@ -86,8 +86,8 @@ def replay(
     """
     run, pending = start(game, players, readings), list(inputs)[::-1]
     before = Turn(0, (), (), {}, (), "between")
-    if run.system.variables.get("at"):
-        before = replace(before, positions=(game.board.layout.start,) * players if game.board else ())
+    if game.board:
+        before = replace(before, positions=(game.board.layout.start,) * players)
     played = [_finish_turn(run, 0, pending, before, 0)]
     idle: set[tuple[int, ...]] = set()
     while run.status == "between" and (bool(pending) if turns is None else len(played) <= turns):

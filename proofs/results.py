@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from ..model.board import Label
 from ..model.game import Expect, Game, Readings
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Verdict = Literal["proved", "refuted", "unknown"]
 Outcome = Literal["as expected", "against expectation", "undecided"]
+Status = Literal["matters", "unknown", "harmless"]
+STATUSES: tuple[Status, ...] = get_args(Status)  # the gravest first
 Play = Literal["random", "greedy", "best"]
 Interval = tuple[float, float]
 
@@ -139,7 +141,7 @@ class QuestionResult:
     players: int
     origin: Literal["declared", "found"]
     readings: tuple[str, ...]
-    status: Literal["matters", "harmless", "unknown"]
+    status: Status
     method: str
     arises: bool | None = None  # None where it is not known
     only_if: Readings = field(default_factory=dict)

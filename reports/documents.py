@@ -9,7 +9,8 @@ from ..proofs.results import ClaimResult, IdleRule, OddsResult, QuestionResult, 
 from .analysis import Analysis
 from .traces import Json, trace_json
 from .wording.claims import rules_out
-from .wording.questions import SCOPE, parting, settling_line
+from .wording.parting import parting
+from .wording.questions import SCOPE, settling_line
 from .wording.summary import tally
 
 FORMAT = 1

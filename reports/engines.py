@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..model.game import Game
+from ..model.printable import printable
 from ..proofs.results import EngineResult
 from .terminal.trace import indented, trace_lines
-from .text import counted, listed, one_line, printable
+from .text import counted, listed, one_line
 from .traces import Json, trace_json
 
 _TAGS = {"agrees": "agrees", "disagrees": "DISAGREES", "broke": "BROKE"}

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ..model.printable import printable
 from .findings import Finding, Standing, file_of
-from .text import counted, one_line, printable
+from .text import counted, one_line
 
 _CHILD = {"failed": "failure", "broke": "error", "undecided": "skipped"}
 _TOTALS: dict[str, Standing] = {"failures": "failed", "errors": "broke", "skipped": "undecided"}

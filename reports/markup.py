@@ -8,7 +8,8 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from .text import counted, listed, one_line, printable, sentence, words
+from ..model.printable import printable
+from .text import counted, listed, one_line, sentence, words
 
 # An underscore inside a word is plain in CommonMark. On GitHub, `://`, `www.` and `@` would start a link.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|#&~$@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=:]")

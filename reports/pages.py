@@ -15,7 +15,7 @@ from .narrate import ending, narrate
 from .pictures import Drawing, board_svg, lengths
 from .pictures.board import MOST_SPACES, heat_map, landings
 from .pictures.frames import frames
-from .wording import claims, odds, phrases, questions, summary
+from .wording import claims, odds, parting, phrases, questions, shifts, summary
 
 _MOST_TURNS = 60
 _BUSIEST = 5
@@ -68,10 +68,10 @@ def _context(analysis: Analysis, drawing: Drawing | None) -> dict[str, object]:
         "same_luck": questions.SAME_LUCK,
         "condition": analysis.condition,
         "scope": questions.SCOPE,
-        "within_noise": questions.WITHIN_NOISE,
+        "within_noise": shifts.WITHIN_NOISE,
         "settling_line": questions.settling_line,
-        "other_winner": questions.other_winner,
-        "parting": questions.parting,
+        "other_winner": shifts.other_winner,
+        "parting": parting.parting,
         "rests_on": partial(claims.rests_on_sentence, game),
         "table_phrase": partial(phrases.table_phrase, game),
         "player_counts": phrases.player_counts,

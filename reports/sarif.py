@@ -8,8 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
+from ..model.printable import printable
 from .findings import Finding, Topic, file_of
-from .text import one_line, printable
+from .text import one_line
 from .traces import Json
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -1,19 +1,11 @@
-"""Small pieces of English, and making a user's text safe to show."""
+"""Small pieces of English, and names for files."""
 
 import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import PurePath
 
-# Control characters, marks that reorder a line, and code points that XML or UTF-8 cannot carry.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-
-
-def printable(text: str) -> str:
-    """The text with each character that could steer a terminal spelled out, as `\\x1b`."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+from ..model.printable import printable
 
 
 def one_line(text: object) -> str:

@@ -45,9 +45,7 @@ def parse_trace(text: str, game: Game, file: str = "<trace>") -> Trace:
 class _Reader:
     def __init__(self, file: JsonFile, game: Game) -> None:
         self._file, self._game = file, game
-        known = [
-            face.label for source in (*game.dice.values(), *game.decks.values()) for face in source.faces
-        ]
+        known = game.face_labels
         known += [kind for items in game.items.values() for kind in items.kinds]
         known += game.board.layout.spaces if game.board else ()
         self._known = set(known)

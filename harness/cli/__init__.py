@@ -15,6 +15,7 @@ _COMMAND_FILES: tuple[str, ...] = (
     "play",
     "engines",
     "authoring",
+    "export",
 )
 
 for _name in _COMMAND_FILES:

@@ -56,7 +56,7 @@ def check(
     from ...reports.terminal.claims import check_lines
     from .saving import claim_traces, require_folders, save_certificates, save_traces
     from .session import choose_games, runner_for, settings_for
-    from .work import Job, claims_of, idle_rules_of, is_small, run_plans
+    from .work import Job, is_small, merged_claims, merged_idle_rules, run_plans
 
     settings, chosen = settings_for(seed, timeout, jobs), choose_games(games, rule, players)
     named = _named_claims([each.game for each in chosen], claim or ())
@@ -70,7 +70,7 @@ def check(
     with runner_for(jobs, small=is_small(chosen)) as runner:
         results = run_plans(runner, "Checking claims", chosen, {"check": plan})
     found = [
-        (each.game, claims_of(result["check"]), idle_rules_of(result["check"]))
+        (each.game, merged_claims(result["check"]), merged_idle_rules(result["check"]))
         for each, result in zip(chosen, results, strict=True)
     ]
     if traces:

@@ -1,5 +1,6 @@
 """Writing to the terminal and to files. Whatever the text and the console, none of it raises."""
 
+import io
 import json
 import os
 import re
@@ -12,7 +13,7 @@ from typing import TextIO
 
 import typer
 
-from ...reports.text import printable
+from ...model.printable import printable
 
 _COLOURS = {"ok": "green", "harmless": "green", "FAILED": "red", "MATTERS": "magenta", "UNKNOWN": "yellow"}
 _TAG = re.compile(rf"^({'|'.join(_COLOURS)}) +")
@@ -35,6 +36,13 @@ def emit_lines(*blocks: Sequence[str]) -> None:
 
 def emit_json(document: object) -> None:
     write(sys.stdout, json_text(document))
+
+
+def emit_utf8(text: str) -> None:
+    """For a format that is UTF-8, whatever the console's encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    write(sys.stdout, text)
 
 
 def warn(text: str) -> None:
@@ -78,6 +86,18 @@ def write_files(files: Mapping[Path, str]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def save_apart(out: Path, text: str, *inputs: str | Path | None) -> None:
+    """Writes a file, unless it is one of the inputs."""
+    from ...model.errors import BadInput, Problem
+
+    if any(os.path.realpath(path) == os.path.realpath(out) for path in inputs if path):
+        raise BadInput(
+            Problem("file-exists", "writing here would replace the input", "name another file", str(out))
+        )
+    write_files({out: text})
+    warn(f"Wrote {out}.")
 
 
 def _wrapped(line: str, width: int) -> str:

@@ -56,7 +56,7 @@ def questions(
     from ..baseline import Baseline
     from .saving import require_folders, save_traces, witness_traces
     from .session import choose_games, runner_for, settings_for
-    from .work import is_small, questions_of, run_plans
+    from .work import is_small, merged_questions, run_plans
 
     settings, chosen = settings_for(seed, timeout, jobs), choose_games(games, rule, players)
     require_folders(traces)
@@ -65,7 +65,8 @@ def questions(
     with runner_for(jobs, small=is_small(chosen)) as runner:
         results = run_plans(runner, "Examining questions", chosen, {"questions": plan})
     found = [
-        (each.game, questions_of(result["questions"])) for each, result in zip(chosen, results, strict=True)
+        (each.game, merged_questions(result["questions"]))
+        for each, result in zip(chosen, results, strict=True)
     ]
     if traces:
         save_traces(traces, [(game, witness_traces(rows)) for game, rows in found])

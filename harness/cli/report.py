@@ -67,9 +67,9 @@ def report(
         Analysis(
             each.game,
             each.players,
-            work.claims_of(result["check"]),
-            work.idle_rules_of(result["check"]),
-            work.questions_of(result["questions"]),
+            work.merged_claims(result["check"]),
+            work.merged_idle_rules(result["check"]),
+            work.merged_questions(result["questions"]),
             tuple(result["odds"]),
             any(odds.play == "greedy" for odds in result["odds"]),
         )

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ...model.errors import BadInput, Problem
-from ...model.game import Game
+from ...model.game import BoardTable, Game
 from ...model.load import load_game
 from ...proofs.jobs import Runner, Settings, collect_seldom, cores, process_pool
 
@@ -19,6 +19,13 @@ class Chosen:
 
     game: Game
     players: tuple[int, ...]
+
+    def board_to_draw(self) -> BoardTable:
+        if self.game.board is None:
+            raise BadInput(
+                Problem("no-board", "this game has no board to draw", "add a [board] table", self.game.file)
+            )
+        return self.game.board
 
 
 def choose_games(names: Sequence[str], rules: Sequence[str] | None, players: int | None) -> list[Chosen]:

@@ -55,17 +55,17 @@ def is_small(chosen: Sequence[Chosen]) -> bool:
     return len(chosen) == 1 and spaces <= _SMALL_BOARD and not game.items
 
 
-def claims_of(results: Sequence[CheckResult]) -> tuple[ClaimResult, ...]:
+def merged_claims(results: Sequence[CheckResult]) -> tuple[ClaimResult, ...]:
     by_claim = grouped((claim for result in results for claim in result.claims), lambda claim: claim.id)
     return tuple(claim for group in by_claim for claim in group)
 
 
-def idle_rules_of(results: Sequence[CheckResult]) -> tuple[IdleRule, ...]:
+def merged_idle_rules(results: Sequence[CheckResult]) -> tuple[IdleRule, ...]:
     idle = {rule for result in results for rule in result.idle_rules}
     return tuple(sorted(idle, key=lambda rule: (rule.line, rule.rule, rule.players, rule.method)))
 
 
-def questions_of(results: Sequence[Sequence[QuestionResult]]) -> tuple[QuestionResult, ...]:
+def merged_questions(results: Sequence[Sequence[QuestionResult]]) -> tuple[QuestionResult, ...]:
     """The most important question first, and each by rising player count."""
     from ...proofs.questions import ranked
 

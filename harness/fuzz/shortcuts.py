@@ -158,8 +158,8 @@ def _best(games: list[_Game], measures: list[Callable[[Run], float]], width: int
     distinct: dict[Hashable, _Game] = {}
     for game in games:
         if game.run.status == "between":
-            lasting = (v.name for v in game.run.system.variables.values() if v.role == "state")
-            shown = (name for name in lasting if not name.startswith(("pile.", "discards.")))
+            lasting = (v for v in game.run.system.variables.values() if v.role == "state")
+            shown = (v.name for v in lasting if v.kind not in ("pile", "discards"))
             distinct.setdefault(tuple(value for name in shown for value in game.run.read(name)), game)
     pool, kept = list(distinct.values()), list[tuple[int, _Game]]()
     for measure in measures:

@@ -31,9 +31,8 @@ def _style(game: Game, players: int, number: int, rounds: int, luck: int) -> Sty
     if number % _PLAIN_EVERY == _PLAIN_EVERY - 1:
         return Style(None, luck=luck)
     aims = aims_for(game, players)
-    if (
-        aim := aims[(number - number // _PLAIN_EVERY) % len(aims)]
-    ) is drain:  # long enough for a second reshuffle
+    aim = aims[(number - number // _PLAIN_EVERY) % len(aims)]
+    if aim is drain:  # long enough for a second reshuffle
         cards = max(sum(card.count for card in deck.faces) for deck in game.decks.values())
         return Style(aim, max(rounds * players, 2 * cards + 10), luck)
     return Style(aim, rounds * players, luck)

@@ -17,10 +17,8 @@ class Terrain:
         marked = [*self.board.jumps, *grouped, self.board.goal] if self.board else []
         # Where something happens, and so where engines go wrong.
         self.landmarks = dict.fromkeys(space for space in marked if space is not None).keys()
-        faces = [
-            face.label for source in (*game.dice.values(), *game.decks.values()) for face in source.faces
-        ]
-        self.reach = sum(isinstance(face, int) and face > 0 for face in set(faces))  # of a usual move
+        faces = set(game.face_labels)
+        self.reach = sum(isinstance(face, int) and face > 0 for face in faces)  # of a usual move
         self.stocks = [f"pile.{deck}" for deck in game.decks] + [f"supply.{items}" for items in game.items]
         self._behind: dict[Label, Label] = {}
 
@@ -73,12 +71,9 @@ class Terrain:
         return [
             (value - counter.low) / max(counter.high - counter.low, 1)
             for name, counter in self.game.counters.items()
-            for value in _share(run, f"counter.{name}", 0 if counter.shared else seat)
+            for value in _share(run, f"counter.{name}", seat)
         ]
 
 
-def _share(run: Run, variable: str, seat: int) -> list[int]:
-    """A seat's part of a variable, or with 0 all of it."""
-    values = run.read(variable) if variable in run.system.variables else []
-    size = len(values) // run.system.players
-    return values[(seat - 1) * size : seat * size] if seat else values
+def _share(run: Run, name: str, seat: int) -> list[int]:
+    return run.read(name)[run.system.variables[name].part_of(seat - 1)]

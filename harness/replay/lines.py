@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...model.errors import BadInput, Problem
 from ...model.load import limits
-from ...model.load.text import printable
+from ...model.printable import printable_line
 from ..engines.protocol import too_deep
 
 _MOST_PROBLEMS = 20
@@ -32,7 +32,7 @@ class Lines:
             number += text.count("\n", at, found.start())
             at = found.start()
             end = text.find("\n", at) % (len(text) + 1)
-            line = Line(number, printable(text[at : min(end, at + 200)].strip()))
+            line = Line(number, printable_line(text[at : min(end, at + 200)].strip()))
             if end - at > limits.FILE_BYTES:
                 message = f"the line is longer than the limit of 1 MB ({limits.FILE_BYTES:,} characters)"
                 self.complain(
@@ -44,7 +44,7 @@ class Lines:
             number, at = number + text.count("\n", at, end), end
 
     def complain(self, line: Line, message: str, fix: str, code: str = "bad-log") -> None:
-        problem = Problem(code, printable(message), fix, self._file, line.number, line.excerpt)
+        problem = Problem(code, printable_line(message), fix, self._file, line.number, line.excerpt)
         if problem not in self._problems:
             self._problems.append(problem)
         if len(self._problems) >= _MOST_PROBLEMS:
@@ -79,7 +79,7 @@ class Lines:
 
     def _not_json(self, error: json.JSONDecodeError, line: Line) -> None:
         text = error.doc.split("\n", error.lineno)[error.lineno - 1]
-        where = Line(line.number + error.lineno - 1, printable(text.strip()[:200]))
+        where = Line(line.number + error.lineno - 1, printable_line(text.strip()[:200]))
         if set(error.doc[error.pos : error.pos + 1]) & set("“”‘’„"):
             self.complain(where, "found a curly quote", 'use plain " quotes', "smart-quotes")
         else:

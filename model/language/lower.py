@@ -14,7 +14,7 @@ from .intrinsics import Intrinsics
 from .prelude import Prelude
 from .scope import Scope
 from .size import Sizes
-from .syntax import claims_of, conditions_of, statements_of
+from .syntax import claimed_conditions_of, conditions_of, statements_of
 from .values import UNKNOWN
 from .world import World
 
@@ -61,7 +61,11 @@ def problems_in(game: Game, prelude: Prelude) -> list[Problem]:
     of_actions = {action.path for action in game.actions.values()}
     with _within_limits(compiler):
         sizes = Sizes(game)
-        for code in (*(code for _, code in statements_of(game)), *conditions_of(game), *claims_of(game)):
+        for code in (
+            *(code for _, code in statements_of(game)),
+            *conditions_of(game),
+            *claimed_conditions_of(game),
+        ):
             if sizes.of(code) > MOST_WORK:
                 raise TooMuchCode(code.line_of(1))
         for path, code in statements_of(game):

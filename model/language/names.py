@@ -38,9 +38,6 @@ class Names(Context):
     def declared(self) -> dict[str, dict[str, str]]:
         """For each sort of name, from the first to be tried to the last: its names, by how they are typed."""
         game, board = self.game, self.world.map.board if self.world.map else None
-        faces = [
-            face.label for source in (*game.dice.values(), *game.decks.values()) for face in source.faces
-        ]
         sorts: dict[str, Iterable[object]] = {
             "basic": _BASIC,
             "counter": game.counters,
@@ -50,7 +47,7 @@ class Names(Context):
             "question": [name for name, question in game.questions.items() if question.declared],
             "space": board.spaces if board and not board.is_track else (),
             "group": game.spaces,
-            "face": faces,
+            "face": game.face_labels,
             "extra": _EXTRA,
             "any question": game.questions,
             "reading": [reading for question in game.questions.values() for reading in question.sentences],

@@ -87,7 +87,7 @@ def conditions_of(game: Game) -> Iterator[Code]:
     yield from (group.stop for group in game.spaces.values() if isinstance(group.stop, Code))
 
 
-def claims_of(game: Game) -> Iterator[Code]:
+def claimed_conditions_of(game: Game) -> Iterator[Code]:
     yield from filter(None, (claim.always or claim.reachable for claim in game.claims.values()))
     yield from (hint.always for hint in game.hints.values())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..game import Code, Game
-from .syntax import called_name, claims_of, conditions_of, folded, nodes_in, statements_of
+from .syntax import called_name, claimed_conditions_of, conditions_of, folded, nodes_in, statements_of
 
 _PLACING = ("chain", "occupied", "occupied_when", "bumped")
 _QUESTIONS_OF_VERB = {
@@ -35,7 +35,7 @@ class Usage:
 def usage_of(game: Game) -> Usage:
     played = [node for _, code in statements_of(game) for node in nodes_in(code)]
     played += [node for code in conditions_of(game) for node in nodes_in(code, expression=True)]
-    claimed = [node for code in claims_of(game) for node in nodes_in(code, expression=True)]
+    claimed = [node for code in claimed_conditions_of(game) for node in nodes_in(code, expression=True)]
     verbs = frozenset(filter(None, map(called_name, played)))
     quoted = {
         n: n.value for n in played + claimed if isinstance(n, ast.Constant) and isinstance(n.value, str)

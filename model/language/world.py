@@ -90,8 +90,7 @@ class World:
             labels += self.map.board.spaces
             labels += [f"\0{unnamed}" for unnamed in range(len(labels), self.map.size)]
         labels += self.kinds.labels
-        sources = (*game.dice.values(), *game.decks.values())
-        labels += [face.label for source in sources for face in source.faces if isinstance(face.label, str)]
+        labels += [label for label in game.face_labels if isinstance(label, str)]
         labels += [reading for question in game.questions.values() for reading in question.sentences]
         labels += ["onward", *self.usage.quoted, *quoted]
         return {label: place for place, label in enumerate(dict.fromkeys(labels))}

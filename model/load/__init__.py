@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ..errors import BadInput, Problem, suggest
 from ..game import Game
+from ..printable import printable_line
 from .assemble import assemble_game
 from .language import check_language
 from .node import read_toml
 from .problems import Problems
-from .text import decode, printable, read_text
+from .text import decode, read_text
 
 __all__ = ["SCHEMA", "load_game", "parse_game", "shipped_names", "shipped_path"]
 
@@ -57,6 +58,6 @@ def _parse(text: str, file: str) -> Game:
 def _with_shipped_names(problem: Problem, wanted: str) -> Problem:
     if problem.code != "no-file" or Path(wanted).name != wanted or wanted.endswith(".toml"):
         return problem
-    message = f"'{printable(wanted)}' is neither a file nor a shipped game"
+    message = f"'{printable_line(wanted)}' is neither a file nor a shipped game"
     nearby = sorted(path.name for path in Path().glob("*.toml") if path.name != "pyproject.toml")
     return replace(problem, message=message, fix=suggest(wanted, [*shipped_names(), *nearby]))

@@ -7,8 +7,9 @@ from ..game import Action, ClaimTable, Code, Game
 from ..standard import BUILT_IN_CLAIMS, STANDARD_QUESTIONS
 from . import limits, sources, tables
 from .board import SPACES_KEYS, BoardReader
+from .fields import Fields, assumption, split_remarks
 from .names import Names, Thing
-from .node import Fields, Node, assumption, fold, report_twice, split_remarks
+from .node import Node, fold, report_twice
 from .questions import Questions
 
 GAME_KEYS = (

@@ -8,7 +8,8 @@ from ..errors import suggest
 from ..game import BoardTable, Code, SpaceGroup
 from . import limits
 from .code import read_do, read_expression
-from .node import Fields, Node, fold
+from .fields import Fields
+from .node import Node, fold
 from .problems import brief
 from .questions import Questions
 

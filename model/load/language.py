@@ -5,7 +5,7 @@ import re
 from ..build import code_problems
 from ..errors import Problem
 from ..game import Game
-from ..language.syntax import claims_of, conditions_of, statements_of
+from ..language.syntax import claimed_conditions_of, conditions_of, statements_of
 from .problems import Problems
 
 # These come from the code's own text, whatever the file declares.
@@ -28,7 +28,7 @@ def _stands_alone(problem: Problem, declared: set[str]) -> bool:
 
 def _words_outside_code(game: Game) -> set[str]:
     """Every word that a broken table could have been declaring."""
-    codes = (*(code for _, code in statements_of(game)), *conditions_of(game), *claims_of(game))
+    codes = (*(code for _, code in statements_of(game)), *conditions_of(game), *claimed_conditions_of(game))
     in_code = {line for code in codes for line in code.lines}
     outside = (line for number, line in enumerate(game.text.split("\n"), 1) if number not in in_code)
     return set(re.findall(r"\w+", "\n".join(outside).casefold()))

@@ -2,12 +2,11 @@
 
 import tomllib
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import lru_cache
 from itertools import accumulate, islice
-from typing import TypedDict, cast
+from typing import cast
 
 from ..board import Label
 from ..errors import suggest
@@ -15,17 +14,6 @@ from . import limits
 from .locate import KeyPath, Layout, explain, locate
 from .problems import Problems, brief
 from .tokens import Token, quoted, whole_number
-
-REMARKS = ("assumed", "source")
-
-
-class Common(TypedDict):
-    """The fields of `game.Table`."""
-
-    path: str
-    line: int
-    assumed: str | None
-    source: str | None
 
 
 @dataclass(frozen=True)
@@ -147,69 +135,6 @@ class Node:
         return Node(value, (*self.path, key), self.layout, self.problems)
 
 
-class Fields:
-    """A table with fixed keys, in any letter case. A misspelt key is reported, and then taken as meant."""
-
-    def __init__(self, node: Node, path: str, keys: Iterable[str], assumed: str | None = None) -> None:
-        self.node, self.path = node, path
-        self._found: dict[str, Node] = {}
-        self._assumed = assumed
-        self._source: str | None = None
-        known, strangers = (*keys, *REMARKS), []
-        for child in node.children():
-            if (key := spelling(child.key, known)) is None:
-                strangers.append(child)
-            elif key in self._found:
-                report_twice(child, self._found[key])
-            else:
-                self._found[key] = child
-        for child in strangers:
-            self._report_stranger(child, known)
-        self.add_remarks(self._found)
-
-    def get(self, key: str) -> Node | None:
-        return self._found.get(key)
-
-    def need(self, key: str, example: str) -> Node | None:
-        if key not in self._found and isinstance(self.node.value, dict) and not self.node.problems.lines_lost:
-            self.node.report("missing-key", f"{self._title} has no '{key}'", f"add {example}")
-        return self.get(key)
-
-    def text(self, key: str) -> str | None:
-        return node.text() if (node := self.get(key)) else None
-
-    def flag(self, key: str) -> bool:
-        return bool((node := self.get(key)) and node.flag())
-
-    def open_table(self, node: Node, names: Collection[Label] = ()) -> list[Node]:
-        """The entries of an inner table whose keys are the user's. Its remarks count as this table's."""
-        entries, remarks = split_remarks(node, names)
-        self.add_remarks(remarks)
-        return entries
-
-    def add_remarks(self, remarks: Mapping[str, Node]) -> None:
-        if node := remarks.get("assumed"):
-            self._assumed = assumption(node) or self._assumed
-        if node := remarks.get("source"):
-            self._source = str(node.value) if type(node.value) is int else node.text()
-
-    def common(self) -> Common:
-        return Common(path=self.path, line=self.node.line, assumed=self._assumed, source=self._source)
-
-    @property
-    def _title(self) -> str:
-        return f"[{self.path}]" if self.path else "the file"
-
-    def _report_stranger(self, child: Node, known: tuple[str, ...]) -> None:
-        fix = suggest(child.key, known)
-        meant = get_close_matches(fold(child.key)[:80], known, n=1)
-        if meant and meant[0] not in (*self._found, *REMARKS) and abs(len(meant[0]) - len(child.key)) <= 2:
-            self._found[meant[0]] = child
-        elif not self.path and isinstance(child.value, dict):
-            child.problems.names_lost = True
-        child.problems.add("unknown-key", f"'{brief(child.key)}' is no key of {self._title}", fix, child.line)
-
-
 def read_toml(text: str, problems: Problems) -> Node:
     layout = locate(text, problems)
     try:
@@ -224,24 +149,6 @@ def read_toml(text: str, problems: Problems) -> Node:
         message = f"this key or table was already given another way ({reason})"
         problems.refuse("duplicate-key", message, "write the table in one place", layout.statements[at][1])
     return Node(data, (), layout, problems)
-
-
-def split_remarks(node: Node, names: Collection[Label] = ()) -> tuple[list[Node], dict[str, Node]]:
-    """Tells `assumed` and `source` from entries. Either is an entry if it is in `names` or is no text."""
-    entries, remarks = [], {}
-    for child in node.children():
-        is_remark = fold(child.key) in REMARKS and child.key not in names
-        if is_remark and isinstance(child.value, str | bool):
-            remarks[fold(child.key)] = child
-        else:
-            entries.append(child)
-    return entries, remarks
-
-
-def assumption(node: Node) -> str | None:
-    if isinstance(node.value, bool):
-        return "The rulebook does not give this." if node.value else None
-    return node.text()
 
 
 def report_twice(node: Node, first: Node) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NoReturn
 
 from ..errors import BadInput, Problem
+from ..printable import printable_line
 from . import limits
-from .text import printable
 
 
 class Problems:
@@ -41,7 +41,7 @@ class Problems:
 
     def _located(self, code: str, message: str, fix: str, line: int) -> Problem:
         excerpt = self._lines[line - 1].strip() if 0 < line <= len(self._lines) else ""
-        message, fix, excerpt = (printable(brief(part, 300)) for part in (message, fix, excerpt))
+        message, fix, excerpt = (printable_line(brief(part, 300)) for part in (message, fix, excerpt))
         return Problem(code, message, fix, self.file, line, excerpt)
 
     def _in_order(self) -> list[Problem]:

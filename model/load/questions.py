@@ -6,7 +6,8 @@ from dataclasses import replace
 from ..errors import suggest
 from ..game import Question
 from ..standard import GRAPH_ONLY_READINGS, STANDARD_QUESTIONS
-from .node import Fields, Node, assumption, fold, report_twice, spelling, split_remarks
+from .fields import Fields, assumption, split_remarks
+from .node import Node, fold, report_twice, spelling
 from .problems import brief
 
 QUESTION_KEYS = ("ask", "readings")

@@ -6,7 +6,8 @@ from ..board import Label
 from ..game import Face, Source
 from . import limits
 from .code import read_do
-from .node import REMARKS, Fields, Node, report_twice
+from .fields import REMARKS, Fields
+from .node import Node, report_twice
 from .questions import Questions
 
 DIE_KEYS = ("faces", "rules")

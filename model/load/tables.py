@@ -8,8 +8,9 @@ from ..game import Action, ClaimTable, Code, Counter, Expect, Hint, Items, Note
 from ..standard import BUILT_IN_CLAIMS
 from . import limits
 from .code import read_do, read_expression
+from .fields import Fields
 from .names import Names
-from .node import Fields, Node, report_twice
+from .node import Node, report_twice
 
 ITEMS_KEYS = ("kinds", "supply", "hold")
 COUNTER_KEYS = ("range", "start", "shared", "per")

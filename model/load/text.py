@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from ..errors import BadInput, Problem, suggest
+from ..printable import printable_line
 from . import limits
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
@@ -24,7 +25,6 @@ _NOT_TEXT = (
     (b"\x1f\x8b", "a gzip file"),
 )
 _SAVE_AS_UTF8 = "save the file as plain text, in UTF-8"
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def read_text(path: str | Path, limit: int = limits.FILE_BYTES) -> str:
@@ -61,11 +61,6 @@ def decode(data: str | bytes, file: str, limit: int = limits.FILE_BYTES) -> str:
     return _composed(_unfenced(text.lstrip("\ufeff").removesuffix("\x1a").replace("\xa0", " ")))
 
 
-def printable(text: str) -> str:
-    """The text with control characters spelled out, so that it cannot steer a terminal."""
-    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
 def _encoding_of(data: bytes) -> tuple[str, bytes]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
@@ -100,7 +95,7 @@ def _undecodable(error: UnicodeDecodeError, encoding: str, file: str) -> Problem
     line = _unix_lines(error.object[: error.start].decode(encoding, "replace")).count("\n") + 1
     excerpt = _unix_lines(error.object.decode(encoding, "replace")).split("\n")[line - 1]
     message = f"the byte 0x{error.object[error.start]:02X} is not {encoding.upper()} text"
-    return Problem("bad-encoding", message, _SAVE_AS_UTF8, file, line, printable(excerpt.strip()[:200]))
+    return Problem("bad-encoding", message, _SAVE_AS_UTF8, file, line, printable_line(excerpt.strip()[:200]))
 
 
 def _unreadable(path: Path, error: OSError | ValueError) -> Problem:
@@ -115,4 +110,4 @@ def _unreadable(path: Path, error: OSError | ValueError) -> Problem:
         return Problem("unreadable-file", "this is a folder", "name a file in it", str(path))
     reason = error.strerror if isinstance(error, OSError) else str(error)
     fix = "check the path, and that you may read the file"
-    return Problem("unreadable-file", f"the file cannot be read: {reason}", fix, printable(str(path)))
+    return Problem("unreadable-file", f"the file cannot be read: {reason}", fix, printable_line(str(path)))

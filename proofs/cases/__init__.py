@@ -12,19 +12,17 @@ from itertools import product
 from ...model.system import AT, SKIPS, TURN, System, reading_variable
 from ...model.terms import FALSE, Const, Term, all_of, any_of, eq, negate
 from ..jobs import Settings
-from ..solver.lemmas import cells_of
 from ..solver.misses import miss_loop
 from ..solver.prover import Effort, Prover
 from ..solver.targets import Always
 from .draws import Draws
 from .every_state import doubtful_states
-from .facts import Facts, Row
+from .facts import STOCKS, Facts, Row
 from .one_deck import OneDeck
 from .one_player import OnePlayer
 from .turn_ends import cases_of_turns_that_end
 from .turns import OutOfReach, Turns
 
-_STOCKS = ("held.", "counter.", "supply.")
 _MOST_CASES, _MOST_ROWS, _MOST_DOUBTFUL = 150_000, 20_000, 100
 _MOST_STATES = 60_000_000
 _MOST_VISITS, _MOST_DECKS, _FEW_MISSES = 4_000_000, 600_000, 8
@@ -36,9 +34,9 @@ class Cases:
     def __init__(self, system: System, prover: Prover, settings: Settings) -> None:
         self._as_played = system
         self._system, self._prover, self._settings = prover.system, prover, settings
-        stocks = (name for name in self._system.variables if name.startswith(_STOCKS))
+        stocks = self._system.of_kind(*STOCKS)
         self._readings = tuple(self._system.offsets[reading_variable(q)] for q in self._system.readings)
-        self._stocks = frozenset(slot for name in stocks for slot in self._system.slots(name))
+        self._stocks = frozenset(slot for stock in stocks for slot in self._system.slots(stock.name))
         self._made: dict[object, Turns] = {}
 
     def turn_ends(self) -> str | None:
@@ -68,7 +66,7 @@ class Cases:
         return Facts(self._prover)
 
     def _with_the_real_deck(self, slots: list[int], readings: Sequence[int]) -> str | None:
-        if not any(name.startswith("pile.") for name in self._system.variables):
+        if not self._system.of_kind("pile"):
             return None
         if SKIPS in self._system.variables:
             self._require_few_misses()
@@ -99,7 +97,7 @@ class Cases:
             slot for v in system.variables.values() if v.role != "scratch" for slot in system.slots(v.name)
         ]
         domains = {slot: facts.values(slot, facts.domains.get(slot, 0)) for slot in lasting}
-        if has_deck := any(name.startswith("pile.") for name in system.variables):
+        if has_deck := bool(system.of_kind("pile")):
             draws = Draws(self._turns((), miss_loop(system)), facts, ())
             domains |= {slot: [count] for slot, count in zip(draws.slots, draws.empty, strict=True)}
         if not 0 < (count := math.prod(map(len, domains.values()))) <= _MOST_STATES:
@@ -132,7 +130,7 @@ class Cases:
     def _never_met(self, slots: Sequence[int], rows: Sequence[Row]) -> bool:
         if len(distinct := dict.fromkeys(rows)) > _MOST_DOUBTFUL:
             return False
-        cells = [cell for variable in self._system.variables.values() for cell in cells_of(variable)]
+        cells = [cell for variable in self._system.variables.values() for cell in variable.cells]
 
         def is_at(row: Row) -> Term:
             return all_of(eq(cells[slot], Const(value)) for slot, value in zip(slots, row, strict=True))
@@ -145,12 +143,7 @@ class Cases:
 def _followed(system: System) -> Iterator[list[int]]:
     """The slots to follow: seat 1's piece and items; failing that, the counters too; and then the supply."""
     slots: list[int] = []
-    for kinds in ((AT, "held."), ("counter.",), ("supply.",)):
-        before = len(slots)
-        for variable in (
-            v for name, v in system.variables.items() if v.role == "state" and name.startswith(kinds)
-        ):
-            is_per_player = bool(variable.axes) and variable.axes[0].name == "player"
-            slots += system.slots(variable.name)[: variable.size // system.players if is_per_player else None]
-        if len(slots) > before:
+    for kinds in ((AT, "held"), ("counter",), ("supply",)):
+        if variables := system.of_kind(*kinds):
+            slots += [slot for v in variables for slot in system.slots(v.name)[v.part_of(0)]]
             yield slots.copy()

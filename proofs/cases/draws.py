@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from ...model.interpret import Evaluator, program_for
 from ...model.system import TURN, Assign
 from ...model.terms import Const, add, all_of, eq
-from ..solver.lemmas import cells_of
 from .facts import Facts
 from .turns import Case, DeckStep, OutOfReach, Turns, Way
 from .values import Symbol
@@ -46,10 +45,10 @@ class Draw:
 class Draws:
     def __init__(self, turns: Turns, facts: Facts, slots: Sequence[int]) -> None:
         self._turns, self._facts, self._slots, system = turns, facts, slots, turns.system
-        if len(piles := [name for name in system.variables if name.startswith("pile.")]) != 1:
+        if len(piles := system.of_kind("pile")) != 1:
             raise OutOfReach
-        self.pile = system.variables[piles[0]]
-        self._discards = system.variables[piles[0].replace("pile.", "discards.", 1)]
+        self.pile = piles[0]
+        self._discards = system.of_kind("discards")[0]
         spans = (system.slots(variable.name) for variable in (self.pile, self._discards))
         self.slots = [*system.slots(self.pile.name), *system.slots(self._discards.name)]
         self._in_pile, self._in_discards = (slice(span.start, span.stop) for span in spans)
@@ -82,9 +81,9 @@ class Draws:
     def pile_runs_out(self) -> bool:
         """Whether each turn takes from a pile that is not empty, and an empty one means the deck `empty`."""
         facts, encoding = self._facts, self._facts.encoding
-        formulas, size = encoding.formulas, add(*cells_of(self.pile))
+        formulas, size = encoding.formulas, add(*self.pile.cells)
         before = encoding.value(size, facts.cells)
-        counts = zip(cells_of(self._discards), map(Const, self.pile.start), strict=True)
+        counts = zip(self._discards.cells, map(Const, self.pile.start), strict=True)
         is_whole = encoding.value(all_of(eq(*pair) for pair in counts), facts.cells)
         breaches = [formulas.all_of((formulas.eq(before, 0), formulas.negate(is_whole)))]
         draws = [draw for of_one_seat in self.of_seat.values() for draw in of_one_seat]

@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from ...model.native import Machine, machine_for
+from ...model.native import Effort, Machine, machine_for
 from ...model.native.bits import below, mix
 from ...model.native.kernels import Int8s, Ints, Record, copy, ints, kernel
 from ...model.native.marks import BETWEEN, ENDED, INPUT
@@ -95,7 +95,7 @@ class _Player(Record):
 
 def doubtful_states(system: System, domains: Domains, settings: Settings) -> list[dict[int, int]]:
     """Those from which no end was found, by slot. `domains` has each lasting slot and each reading."""
-    effort = "full" if math.prod(map(len, domains.values())) > _WORTH_COMPILING else "quick"
+    effort: Effort = "full" if math.prod(map(len, domains.values())) > _WORTH_COMPILING else "quick"
     machine = machine_for(with_blanks(system), effort)
     product, doubtful = _Product(machine, domains), list[int]()
     if system.readings:  # a game that asks no question ends under all readings

@@ -13,6 +13,7 @@ from .values import bits
 Cube = Mapping[int, int]
 Row = tuple[int, ...]  # the values of the slots that are followed
 
+STOCKS = ("held", "counter", "supply")
 _WIDEST = 20_000  # a slot with more values is left opaque
 
 
@@ -66,7 +67,7 @@ class Facts:
             for value in self.values(slot, self.domains[slot]):
                 state[slot] = value
                 self.domains[slot] ^= 0 if holds(state) else self.mask(slot, value)
-        elif any(load.variable.startswith(("supply.", "held.", "counter.")) for load in loads):
+        elif any(system.variables[load.variable].kind in STOCKS for load in loads):
             for slot in (slots := slots - {system.offsets[TURN], *system.slots(WON)}):
                 self._tied.setdefault(slot, set()).update(slots)
 

@@ -15,7 +15,6 @@ from ...model.terms import FALSE, Const, Load, Term, lt, negate, rebuild, variab
 from ..jobs import Settings
 from .values import Symbol, Terms, Undecided, Value, exactly, is_below
 
-DECK_PARTS = ("pile.", "discards.", "in_play.")
 _MOST_FORCED_STEPS = 20_000
 
 # About the decks alone: a condition that holds, or a slot and its new value.
@@ -71,7 +70,7 @@ class Turns:
         self.system, self.vague = system, vague
         self._domains, self._budget, self._settings = domains, budget, settings
         self._last_step, self.ends_before_misses = miss_loop, miss_loop is not None
-        self._decks = frozenset(name for name in system.variables if name.startswith(DECK_PARTS))
+        self._decks = frozenset(v.name for v in system.of_kind("pile", "discards", "in_play"))
         self._terms, self._cases = Terms(system), dict[object, Case]()
         self._moves = [self._move(number) for number in range(len(system.steps))]
         self._live = cache(self._live_at)
@@ -94,9 +93,7 @@ class Turns:
 
     def turn_of(self, seat: int) -> Way:
         """Vague slots are opaque from the start, except that seat 1 may look at the supply."""
-        supplies = {
-            s for name in self.system.variables if name.startswith("supply.") for s in self.system.slots(name)
-        }
+        supplies = {slot for v in self.system.of_kind("supply") for slot in self.system.slots(v.name)}
         opaque = {slot for slot in self.vague if seat != 1 or slot not in supplies}
         values, boundary = self._any_values(opaque), self.system.steps[self.system.boundary]
         assert isinstance(boundary, Boundary)

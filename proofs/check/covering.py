@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ...model.game import Readings
 from ...model.interpret import Run
 from ..search.aims import Aim
-from ..search.blanks import BLANK, rough_graphs
+from ..search.blanks import BLANK
+from ..search.rough import rough_graphs
 from ..search.sampling import Sample
 from ..search.sightings import Sighting, play_on, questions_read, term_of
 from ..search.survey import Survey

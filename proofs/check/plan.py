@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from ...model.native import greedy
 from ...model.system import SKIPS, WON
-from ..search.aims import ENDLESS_GAME, NO_FINISH, Aim
-from .boards import other_board, still_assumed
+from ..search.aims import ENDLESS_GAME, ENDLESS_TURN, NO_FINISH, Aim
+from .boards import other_board
 from .covering import cover
 from .exhaustive import search_all
+from .footing import still_assumed
 from .hunting import hunt, hunt_breaches
 from .inquiry import Inquiry
 
@@ -83,26 +84,32 @@ class _Plan:
             self._proving.under_all_readings(aims)
 
     def _prove_on_any_board(self) -> None:
+        """Each safety claim that holds on the assumed board is proved on any, or shown to fail on another."""
         inquiry, at_stake = self._inquiry, self._at_stake()
-        for claim in inquiry.claims if inquiry.game.assumptions else ():
-            aim = claim.aims[0] if claim.aims else NO_FINISH
-            if claim.reaches or aim in (NO_FINISH, ENDLESS_GAME) or not inquiry.absence(aim, inquiry.default):
+        aims = (claim.aims[0] for claim in inquiry.claims if inquiry.game.assumptions and not claim.reaches)
+        for aim in aims:
+            if aim in (NO_FINISH, ENDLESS_GAME) or not inquiry.absence(aim, inquiry.default):
                 continue
-            if (
-                shown := other_board(inquiry.game, inquiry.players, aim)
-                if aim.kind == "endless_turn"
-                else None
-            ):
-                inquiry.other_boards[aim] = shown
-            elif aim in at_stake and (absence := self._proving.on_any_board(aim, all_readings=True)):
-                inquiry.on_any_board[aim] = absence
-                inquiry.rule_out_everywhere(aim, absence)
-            elif self._is_worth_a_build(aim) and (
-                absence := self._proving.on_any_board(aim, all_readings=False)
-            ):
-                inquiry.on_any_board[aim] = absence
-            elif aim.kind != "endless_turn" and (shown := other_board(inquiry.game, inquiry.players, aim)):
-                inquiry.other_boards[aim] = shown
+            if aim == ENDLESS_TURN:  # it mostly fails, and a small board is the quicker to try
+                if not self._fails_on_another_board(aim):
+                    self._holds_on_any_board(aim, aim in at_stake)
+            elif not self._holds_on_any_board(aim, aim in at_stake):
+                self._fails_on_another_board(aim)
+
+    def _fails_on_another_board(self, aim: Aim) -> bool:
+        if shown := other_board(self._inquiry.game, self._inquiry.players, aim):
+            self._inquiry.other_boards[aim] = shown
+        return shown is not None
+
+    def _holds_on_any_board(self, aim: Aim, all_readings: bool) -> bool:
+        absence = self._proving.on_any_board(aim, all_readings=True) if all_readings else None
+        if absence:
+            self._inquiry.rule_out_everywhere(aim, absence)
+        elif self._is_worth_a_build(aim):
+            absence = self._proving.on_any_board(aim, all_readings=False)
+        if absence:
+            self._inquiry.on_any_board[aim] = absence
+        return absence is not None
 
     def _is_worth_a_build(self, aim: Aim) -> bool:
         """A second any-board build is not, for a claim that would rest on assumed rules anyway."""
@@ -152,8 +159,8 @@ class _Plan:
         """A rough bound on the states between turns, as a logarithm."""
         sizes: list[int] = []
         for name, variable in self._inquiry.system.variables.items():
-            if name.startswith("pile."):
+            if variable.kind == "pile":
                 sizes += [count + 1 for count in variable.start]
-            elif variable.role == "state" and name != WON and not name.startswith(("discards.", "supply.")):
+            elif variable.role == "state" and variable.kind not in (WON, "discards", "supply"):
                 sizes += [2 if name == SKIPS else variable.high - variable.low + 1] * variable.size
         return sum(map(math.log, sizes))

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from ..results import Breach, CheckResult, ClaimResult, IdleRule
 from ..search.confirm import Confirmed, confirm
-from .boards import any_board_size, still_assumed
 from .claims import Claim
+from .footing import any_board_size, still_assumed
 from .inquiry import Case, Inquiry
 
 if TYPE_CHECKING:

@@ -27,6 +27,8 @@ def exact_odds(graph: Graph, weights: Int32s, play: Play, settings: Settings) ->
     chain = condensed.chain
     with ThreadPoolExecutor(1) as thread:
         by_length = thread.submit(lengths, chain, settings)
+        if settings.threads == 1:
+            by_length.result()
         start = np.zeros(chain.size)
         start[0] = 1.0
         steps = most_steps(chain, settings)

@@ -1,7 +1,6 @@
 """Z3's arguments about one system, the cheapest first. Importing this loads Z3."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 
 from ...model.native import Mark
 from ...model.system import System
@@ -29,6 +28,7 @@ class Arguments:
     def __init__(self, system: System, settings: Settings) -> None:
         self._prover = Prover(system, settings)
         self._system, self._encoding, self._session = system, self._prover.encoding, self._prover.session
+        self._light_lemmas: dict[int, list[Term]] | None = None
         self._within_limits: dict[bool, bool] = {}
 
     def never_arises(self, question: str, thorough: bool) -> bool:
@@ -62,8 +62,9 @@ class Arguments:
     def _attempts(self, thorough: bool) -> Iterator[Lookback]:
         if thorough:
             self._prover.strengthen(max(Effort))
-        if "_light_lemmas" not in vars(self):
+        if self._light_lemmas is None:  # many arguments need none
             yield self._lookback(lambda cut: (), 0)
+            self._light_lemmas = self._prove_light_lemmas()
         light = self._light_lemmas
         for most_blocks in (0, _BLOCKS_BACK):
             yield self._lookback(lambda cut: [*light.get(cut, ()), *self._prover.lemmas(cut)], most_blocks)
@@ -72,8 +73,7 @@ class Arguments:
         self._session.allow(_BUDGET_AN_ATTEMPT)
         return Lookback(self._encoding, self._session, lemmas, most_blocks)
 
-    @cached_property
-    def _light_lemmas(self) -> dict[int, list[Term]]:
+    def _prove_light_lemmas(self) -> dict[int, list[Term]]:
         system, cuts = self._system, self._encoding.cuts[1:]
         samples, totals = Samples(system, cuts), list(conserved_totals(system))
         guesses = {cut: [g for g in light_guesses(system, cut) if not samples.breaks(g, cut)] for cut in cuts}

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from ...model.game import Readings
 from ...model.native import Chooser, greedy
 from ...model.native.marks import CHOICE
-from ...model.system import AT
 from .inquiry import Inquiry
 from .playouts import Playouts
 from .steering import steer
@@ -23,8 +22,7 @@ class Hunt:
 
     def __init__(self, inquiry: Inquiry, work: int) -> None:
         self._inquiry, self._work, system = inquiry, work, inquiry.system
-        spaces = len(system.variables[AT].sort.labels) if AT in system.variables else 0
-        cap = max(_LEAST_TURN_CAP, _TURNS_A_SPACE * spaces * system.players)
+        cap = max(_LEAST_TURN_CAP, _TURNS_A_SPACE * system.space_count * system.players)
         self._playouts = Playouts(inquiry.twins, inquiry.settings.seed, Chooser(), cap)
 
     def under_the_defaults(self) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from ...model.system import AT, TURN, Assign, System, Variable, successors, target_of
 from ...model.terms import Const, Load, Op, Term, add, any_of, eq, le, subterms, variables_in
-from ..solver.lemmas import cells_of
 
 Debts = frozenset[tuple[Term, int]]  # by the term that names a kind, how many more there are than before
 
@@ -17,7 +16,7 @@ def light_guesses(system: System, cut: int) -> list[Term]:
         if not variable.shape and (variable.low, variable.high) == (0, system.players):
             guesses += [le(Const(1), Load(variable.name)), eq(Load(variable.name), Load(TURN))]
         elif variable.role == "scratch" and variable.shape == (system.players,) and variable.high == 1:
-            for seat, cell in enumerate(cells_of(variable), 1):
+            for seat, cell in enumerate(variable.cells, 1):
                 is_clear = eq(cell, Const(0))
                 guesses += [is_clear, any_of([is_clear, eq(Load(TURN), Const(seat))])]
     alive = {name for name, v in system.variables.items() if v.role == "state"} | system.live[cut]
@@ -33,12 +32,11 @@ def _is_heavy(term: Term) -> bool:
 
 def conserved_totals(system: System) -> Iterator[Term]:
     """Each kind of item's total, where it is proved to be the same between turns and at all loop heads."""
-    for name, supply in system.variables.items():
-        held = system.variables.get(f"held.{name.removeprefix('supply.')}")
-        if name.startswith("supply.") and held and _is_balanced(system, supply, held):
-            for kind, cell in enumerate(cells_of(supply)):
+    for supply, held in zip(system.of_kind("supply"), system.of_kind("held"), strict=True):
+        if _is_balanced(system, supply, held):
+            for kind, cell in enumerate(supply.cells):
                 total = supply.start[kind] + sum(held.start[kind :: supply.size])
-                yield eq(add(cell, *cells_of(held)[kind :: supply.size]), Const(total))
+                yield eq(add(cell, *held.cells[kind :: supply.size]), Const(total))
 
 
 def _is_balanced(system: System, supply: Variable, held: Variable) -> bool:

@@ -1,12 +1,10 @@
 """The order of attack on one game's questions, cheapest first, and the results."""
 
-from typing import Literal
-
 from ...model.build import questions_used
 from ...model.game import Game, Readings
-from ..check.boards import still_assumed
+from ..check.footing import still_assumed
 from ..jobs import Settings
-from ..results import QuestionResult, Weight, Witness
+from ..results import QuestionResult, Status, Weight, Witness
 from .exhaustive import Sweep
 from .hunt import Hunt
 from .inquiry import Inquiry
@@ -56,7 +54,7 @@ def _result(
     inquiry: Inquiry, question: str, shown: tuple[Witness, Readings] | None, weight: Weight | None
 ) -> QuestionResult:
     game, readings = inquiry.game, inquiry.readings[question]
-    status: Literal["matters", "harmless", "unknown"]
+    status: Status
     if shown:
         status, method = "matters", inquiry.sightings[question].method
     elif inquiry.is_harmless(question):

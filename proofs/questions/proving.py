@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...model.build import build
 from ...model.system import Fault, System
-from ..check.boards import still_assumed
+from ..check.footing import still_assumed
 from .inquiry import Inquiry
 from .reads import consults
 

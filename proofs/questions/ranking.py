@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..results import QuestionResult, Share
-
-_STATUSES = ("matters", "unknown", "harmless")
+from ..results import STATUSES, QuestionResult, Share
 
 
 def ranked(results: Sequence[QuestionResult]) -> list[QuestionResult]:
@@ -16,7 +14,7 @@ def ranked(results: Sequence[QuestionResult]) -> list[QuestionResult]:
 def _rank(result: QuestionResult) -> tuple[float, ...]:
     shifts = result.weight.shifts if result.weight else ()
     return (
-        _STATUSES.index(result.status),
+        STATUSES.index(result.status),
         bool(result.only_if),
         -_greatest([shift.other_winner for shift in shifts]),
         -_greatest([seat for shift in shifts for seat in shift.win]),

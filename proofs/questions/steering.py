@@ -104,10 +104,10 @@ def _quantities(machine: Machine) -> Iterator[_Quantity]:
     for variable in machine.layout.lasting:
         if variable.name in (TURN, WON) or not is_seen(variable):
             continue
-        cells, is_own = machine.cells(variable.name), variable.axes and variable.axes[0].name == "player"
-        size = len(cells) // machine.system.players if is_own else len(cells)
+        cells, is_own = machine.cells(variable.name), variable.is_per_player
+        size = len(cells[variable.part_of(0)])
         for row, first in enumerate(cells[::size]):
-            has_kinds = size > 1 and not variable.name.startswith("pile.")
+            has_kinds = size > 1 and variable.kind != "pile"
             for is_spread in (False, True)[: 1 + has_kinds]:
                 yield _Quantity(
                     first, first + size, is_spread, row if is_own else _SHARED, variable.name == AT

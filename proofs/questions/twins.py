@@ -26,7 +26,7 @@ class Rival(NamedTuple):
 
 def is_seen(variable: Variable) -> bool:
     """The discards follow from the pile, except that a game may end with a card still in play."""
-    return variable.role == "state" and not variable.name.startswith("discards.")
+    return variable.role == "state" and variable.kind != "discards"
 
 
 class Twins(Record):

@@ -8,7 +8,6 @@ from ...model.game import Readings
 from ...model.native import Chooser, Machine, Path, Sampler
 from ...model.native.kernels import Ints
 from ...model.native.marks import BETWEEN, ENDLESS, INPUT, LIMIT
-from ...model.system import AT
 from .aims import Aim
 from .sightings import Sighting, hits_of
 
@@ -30,8 +29,7 @@ class Sample:
         has_blanks: bool = False,
     ) -> None:
         system = machine.system
-        spaces = len(system.variables[AT].sort.labels) if AT in system.variables else 0
-        cap = max(_LEAST_TURN_CAP, _TURNS_A_SPACE * spaces * system.players)
+        cap = max(_LEAST_TURN_CAP, _TURNS_A_SPACE * system.space_count * system.players)
         self._sampler = Sampler(machine, readings, seed=seed, chooser=chooser, turn_cap=cap, hunting=True)
         self._method = "purposeful play" if chooser else "random play"
         self.statuses: Ints = np.zeros(0, np.int64)

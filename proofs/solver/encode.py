@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ...model.system import Assign, Branch, End, Fault, Pick, System
-from ...model.terms import Const, Free, Load, Lookup, Term, variables_in
+from ...model.terms import Const, Free, Load, Lookup, Op, Term, variables_in
 from .cuts import SET_UP, coarse_cuts, fine_cuts
 from .formula import Formula, Formulas
 
@@ -201,21 +201,23 @@ class Encoding:
         variable, free = self.system.variables[step.target.variable], dict[Free, Formula]()
         array = list(self._cells(variable.name, cells))
         addresses = self._addresses(step.target, cells, free)
-        is_update = len(addresses) > 1 and step.target in getattr(step.value, "arguments", ())
-        value = None if is_update else self.value(step.value, cells, free)
-        for cell, test in addresses:
+        update = step.value if isinstance(step.value, Op) and step.target in step.value.arguments else None
+        if update and len(addresses) > 1:
             # `x[i] += 1` is worked out cell by cell: that spares the solver a look-up in every sum.
-            new = self._updated(step, array[cell], cells, free) if value is None else value
+            values = [self._updated(update, step.target, array[cell], cells, free) for cell, _ in addresses]
+        else:
+            values = [self.value(step.value, cells, free)] * len(addresses)
+        for (cell, test), new in zip(addresses, values, strict=True):
             array[cell] = self.formulas.ite(
                 test, self.formulas.narrow(new, variable.low, variable.high), array[cell]
             )
         return tuple(array)
 
-    def _updated(self, step: Assign, old: Formula, cells: Cells, free: dict[Free, Formula]) -> Formula:
-        operator, parts = getattr(step.value, "operator"), getattr(step.value, "arguments")  # noqa: B009
-        return self.formulas.apply(
-            operator, [old if p == step.target else self.value(p, cells, free) for p in parts]
-        )
+    def _updated(
+        self, update: Op, target: Load, old: Formula, cells: Cells, free: dict[Free, Formula]
+    ) -> Formula:
+        parts = [old if part == target else self.value(part, cells, free) for part in update.arguments]
+        return self.formulas.apply(update.operator, parts)
 
     def _offer(self, step: Pick, cells: Cells, taken: Formula | None, wish: int | None) -> Offer:
         free: dict[Free, Formula] = {}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
@@ -31,10 +31,6 @@ from .samples import Samples
 Guesses = dict[int, list[Term]]
 _SMALL = 8  # a variable with at most so many values can be a flag or a seat
 _MOST_GUARDS_A_LEMMA, _MOST_QUANTITIES, _THRESHOLDS, _MOST_VACANT = 6, 16, 4, 64
-
-
-def cells_of(variable: Variable) -> list[Load]:
-    return [Load(variable.name, tuple(map(Const, index))) for index in product(*map(range, variable.shape))]
 
 
 def conjuncts(term: Term, holds: bool = True) -> Iterator[Term]:
@@ -67,7 +63,7 @@ class Guesser:
             for v in map(variables.__getitem__, sorted(variables_in(*self._stock_hints)))
             if v.role == "scratch"
         ]
-        nothing = [le(cell, FALSE) for variable in (*carried, variables[WON]) for cell in cells_of(variable)]
+        nothing = [le(cell, FALSE) for variable in (*carried, variables[WON]) for cell in variable.cells]
         seats = [
             le(TRUE, Load(variable.name))
             for variable in variables.values()
@@ -120,10 +116,10 @@ class Guesser:
 
     def _vacant(self) -> Iterator[Term]:
         if at := self._system.variables.get(AT):
-            seen = {int(space) for cell in cells_of(at) for space in np.unique(self._samples.values(cell))}
+            seen = {int(space) for cell in at.cells for space in np.unique(self._samples.values(cell))}
             vacant = sorted(set(range(at.low, at.high + 1)) - seen)
             for space in vacant if len(vacant) <= _MOST_VACANT else ():
-                yield negate(any_of(eq(cell, Const(space)) for cell in cells_of(at)))
+                yield negate(any_of(eq(cell, Const(space)) for cell in at.cells))
 
     def _exists(self, name: str, cut: int) -> bool:
         return self._system.variables[name].role != "scratch" or name in self._system.live[cut]
@@ -142,10 +138,8 @@ class Guesser:
     def _flags(self, cut: int) -> Iterator[Term]:
         for variable in self._small(cut):
             if variable.role == "scratch" and variable.shape == (self._system.players,):
-                yield from (
-                    any_of([eq(a, FALSE), eq(b, FALSE)]) for a, b in combinations(cells_of(variable), 2)
-                )
-            for cell in cells_of(variable) if variable.role != "reading" else ():
+                yield from (any_of([eq(a, FALSE), eq(b, FALSE)]) for a, b in combinations(variable.cells, 2))
+            for cell in variable.cells if variable.role != "reading" else ():
                 yield from (le(cell, Const(most)) for most in range(variable.low, min(variable.high, 2)))
                 yield le(Const(variable.low + 1), cell)
                 if not variable.shape and variable.high == self._system.players and variable.name != TURN:
@@ -153,7 +147,7 @@ class Guesser:
 
     def _excused(self, term: Term, cut: int) -> list[Term]:
         broken = self._samples.values(term, cut) == 0
-        cells = [cell for variable in self._small(cut) for cell in cells_of(variable)]
+        cells = [cell for variable in self._small(cut) for cell in variable.cells]
         flagged = [
             any_of([term, negate(eq(cell, FALSE))])
             for cell in cells
@@ -171,11 +165,9 @@ class Guesser:
 
     def _bounds(self, cut: int, thresholds: Sequence[int]) -> Iterator[Term]:
         for variable in self._variables(cut):
-            if variable.role == "reading" or variable.name.startswith(
-                ("pile.", "discards.", "in_play.", "mix.")
-            ):
+            if variable.role == "reading" or variable.kind in ("pile", "discards", "in_play", "mix"):
                 continue
-            for cell in cells_of(variable):
+            for cell in variable.cells:
                 if variable.name == SKIPS:  # `misses.py` says why only small numbers may appear
                     yield from (le(cell, Const(most)) for most in range(_SMALL))
                     continue
@@ -191,8 +183,8 @@ class Guesser:
     def _relations(self, cut: int) -> Iterator[Term]:
         quantities: list[Term] = []
         for variable in self._variables(cut):
-            if variable.name.startswith(("counter.", "held.", "supply.", "at")) and variable.role == "state":
-                cells = cells_of(variable)
+            if variable.kind in ("counter", "held", "supply", AT):
+                cells = variable.cells
                 quantities += [add(*cells), *(cells if 1 < len(cells) <= self._system.players else ())]
         quantities = quantities[:_MOST_QUANTITIES]
         for a, b in combinations(quantities, 2):

@@ -8,7 +8,6 @@ from ...model.terms import FALSE, Load, Term, add, sub
 from .descent import Loop, Loops, Rank, Reason, TooLong, WayOut
 from .encode import Cells, Plan, Point
 from .formula import Formula
-from .lemmas import cells_of
 from .session import Session
 from .unroll import Front
 
@@ -31,9 +30,9 @@ def find_reasons(loops: Loops, session: Session, most_blocks: int) -> tuple[Reas
 
 def _attempts(loop: Loop, session: Session, most_blocks: int) -> Iterator[Reason | None]:
     arrays = _changing(loop)
-    live = loop.encoding.system.live
+    live, variables = loop.encoding.system.live, loop.encoding.system.variables
     counts = [a for a in arrays if not a[0].index and all(a[0].variable in live[cut] for cut in loop.cuts)]
-    cards = [array for array in arrays if array[0].variable.startswith(("pile.", "discards."))]
+    cards = [array for array in arrays if variables[array[0].variable].kind in ("pile", "discards")]
     yield _rank(loop, [tuple(array) for array in counts + cards], session)
     cuts = sorted(loop.cuts, key=lambda cut: len(live[cut]))
     if len(cuts) == 1 or most_blocks > FEW_BLOCKS:
@@ -44,9 +43,10 @@ def _attempts(loop: Loop, session: Session, most_blocks: int) -> Iterator[Reason
     )
     if most_blocks > FEW_BLOCKS:
         # Pieces that jostle on a track go back, but for the odd ladder.
-        at = loop.encoding.system.variables.get(AT)
-        if at and at.size > 1 and isinstance(at.sort.labels[0], int) and cells_of(at)[0] not in loop.steady:
-            yield _rank_but_for_rises(loop, tuple(cells_of(at)), session) if cells_of(at) in arrays else None
+        at = variables.get(AT)
+        is_track = at and at.size > 1 and isinstance(at.sort.labels[0], int)
+        if at and is_track and at.cells in arrays and at.cells[0] not in loop.steady:
+            yield _rank_but_for_rises(loop, tuple(at.cells), session)
         yield from (_way_out(loop, cut, most_blocks, session) for cut in cuts)
 
 
@@ -56,7 +56,7 @@ def _changing(loop: Loop) -> list[list[Load]]:
     for cut, to in loop.edges:
         block = encoding.block(cut)
         changed |= {n for n, cells in block.arrivals[to].cells.items() if block.before.get(n, cells) != cells}
-    return [cells_of(variable) for name, variable in encoding.system.variables.items() if name in changed]
+    return [variable.cells for name, variable in encoding.system.variables.items() if name in changed]
 
 
 def _rank(loop: Loop, measures: list[tuple[Term, ...]], session: Session) -> Rank | None:

@@ -1,8 +1,9 @@
 """A board in Graphviz's DOT language."""
 
 from ...model.game import BoardTable, Game
+from ...model.printable import printable
 from ..show.spaces import groups_by_space
-from ..text import one_line, printable
+from ..text import one_line
 
 
 def dot_text(game: Game, board: BoardTable) -> str:

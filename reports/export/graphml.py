@@ -3,8 +3,9 @@
 import networkx as nx
 
 from ...model.game import BoardTable, Game
+from ...model.printable import printable
 from ..show.spaces import groups_by_space
-from ..text import one_line, printable
+from ..text import one_line
 
 
 def graphml_text(game: Game, board: BoardTable) -> str:

@@ -4,12 +4,13 @@ import textwrap
 
 from ...model.game import Game
 from ..text import one_line
-from .describe import describe, player_counts
+from ..wording.phrases import player_counts
+from .describe import describe
 from .spaces import drawing
 
 
 def shown_text(game: Game, width: int) -> str:
-    lines = [f"{one_line(game.name)}: {player_counts(game)}"]
+    lines = [f"{one_line(game.name)}: {player_counts(game.players)}"]
     if picture := drawing(game, width):
         lines += ["", *picture]
     for section in describe(game):

@@ -38,11 +38,6 @@ def describe(game: Game) -> list[Section]:
     return [section for section in _Describer(game).sections() if section.lines]
 
 
-def player_counts(game: Game) -> str:
-    least, most = game.players[0], game.players[-1]
-    return counted(least, "player") if least == most else f"{least} to {most} players"
-
-
 class _Describer:
     def __init__(self, game: Game) -> None:
         self._game, self._wording = game, Wording(game)

@@ -7,18 +7,10 @@ from ...model.game import Game
 from ...proofs.results import QuestionResult, Witness
 from ..narrate import narrate
 from ..text import counted, one_line, sentence
+from ..wording.parting import parting
 from ..wording.phrases import readings_phrase, rough_percent
-from ..wording.questions import (
-    SCOPE,
-    WITHIN_NOISE,
-    QuestionStory,
-    WeightRow,
-    other_winner,
-    parting,
-    question_stories,
-    settling_line,
-    weights_play,
-)
+from ..wording.questions import SCOPE, QuestionStory, question_stories, settling_line, weights_play
+from ..wording.shifts import WITHIN_NOISE, WeightRow, other_winner
 from .trace import assumed_lines, indented, trace_lines
 
 _TAGS = {"matters": "MATTERS", "unknown": "UNKNOWN", "harmless": "harmless"}

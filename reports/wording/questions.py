@@ -2,18 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...model.board import Label
 from ...model.game import Game, Question
-from ...model.interpret import Need
-from ...model.trace import Turn
-from ...proofs.results import QuestionResult, Shift, Weight, Witness
-from ..changes import Change, differences
+from ...proofs.results import STATUSES, QuestionResult, Shift, Weight
 from ..text import counted, listed, one_line, sentence, words
 from .claims import rests_on_sentence
 from .phrases import PLAY, by_count, grouped, player_counts, readings_phrase, rough_percent, table_phrase
+from .shifts import WeightRow, effects_of, other_winner, weight_row
 
 SCOPE = (
     "Only the standard questions and those that the game file declares were examined. "
@@ -24,32 +22,7 @@ SAME_LUCK = (
     "under every reading with the same luck. Another winner need not mean an unfair rule: once two games "
     "part, they drift."
 )
-WITHIN_NOISE = "none beyond noise"
-
-_CARDS_NAMED = 8
-_STATUSES = ("matters", "unknown", "harmless")
 _BEING = {"matters": "matters", "unknown": "is undecided", "harmless": "is proved harmless"}
-_OUTLOOKS = {
-    "between": "the turn ends",
-    "ended": "the game ends",
-    "endless": "the turn never ends",
-    "stuck": "play is stuck",
-    "halted": "play halts",
-    "input": "the turn goes on",
-    "limit": "not known",
-}
-
-
-@dataclass(frozen=True)
-class WeightRow:
-    """What one reading changes against the default, for one player count."""
-
-    players: int
-    arises: str
-    reading: str
-    other_winner: str
-    seats: str
-    length: str
 
 
 @dataclass(frozen=True)
@@ -64,7 +37,7 @@ class QuestionStory:
     @property
     def lead(self) -> QuestionResult:
         """The result that is shown: the gravest status, the fewest conditions, the fewest players."""
-        return min(self.results, key=lambda r: (_STATUSES.index(r.status), len(r.only_if), r.players))
+        return min(self.results, key=lambda r: (STATUSES.index(r.status), len(r.only_if), r.players))
 
     @property
     def status(self) -> str:
@@ -83,7 +56,7 @@ class QuestionStory:
     def by_players(self) -> str:
         """Only where the status depends on the number of players."""
         groups = grouped(self.results, lambda result: result.status)
-        groups.sort(key=lambda group: _STATUSES.index(group[0].status))
+        groups.sort(key=lambda group: STATUSES.index(group[0].status))
         parts = [f"{_BEING[g[0].status]} with {player_counts(r.players for r in g)}" for g in groups]
         return f"It {', and '.join(parts)}." if len(groups) > 1 else ""
 
@@ -202,7 +175,7 @@ class QuestionStory:
         if not weight.arises.value:
             return f"It is rare: with {setting} it came up in none of {weight.games:,} simulated games."
         text = f"With {setting} it comes up in {rough_percent(weight.arises.value)} of games"
-        if not shift or not (effects := list(_effects(shift))):
+        if not shift or not (effects := list(effects_of(shift))):
             return f"{text}; no effect on the winner or the length was measured."
         other = "Another reading" if len(result.readings) > 2 else "The other reading"
         subject = f"The reading {_named(shift.reading)}" if names_reading else other
@@ -212,14 +185,7 @@ class QuestionStory:
     def weight_rows(self) -> list[WeightRow]:
         """A reading that plays like the default has no row."""
         return [
-            WeightRow(
-                result.players,
-                rough_percent(result.weight.arises.value),
-                shift.reading,
-                rough_percent(shift.other_winner.value) if other_winner(shift) else WITHIN_NOISE,
-                ", ".join(_seat_shifts(shift)) or WITHIN_NOISE,
-                ", ".join(_length_shifts(shift)) or WITHIN_NOISE,
-            )
+            weight_row(result.players, result.weight, shift)
             for result in self.results
             if result.weight and result.weight.arises.value
             for shift in result.weight.shifts
@@ -243,7 +209,7 @@ def question_stories(game: Game, results: Sequence[QuestionResult]) -> list[Ques
         QuestionStory(game, tuple(sorted(group, key=lambda result: result.players)))
         for group in grouped(results, lambda result: result.id)
     ]
-    return sorted(stories, key=lambda story: _STATUSES.index(story.status))
+    return sorted(stories, key=lambda story: STATUSES.index(story.status))
 
 
 def weights_play(results: Sequence[QuestionResult]) -> str:
@@ -252,81 +218,11 @@ def weights_play(results: Sequence[QuestionResult]) -> str:
     return f"In the simulated games, {listed(plays, 'or')}." if plays else ""
 
 
-def other_winner(shift: Shift | None) -> float:
-    """The share of games with another winner, or 0 where it cannot be told from noise."""
-    return shift.other_winner.value if shift and shift.other_winner.beyond_noise else 0.0
-
-
 def settling_line(question: str, reading: str) -> str:
     """The line for the game file's `[rules]` table."""
     key = question if re.fullmatch(r"[A-Za-z0-9_-]+", question) else json.dumps(question, ensure_ascii=False)
     return f"{key} = {json.dumps(reading, ensure_ascii=False)}"
 
 
-def parting(witness: Witness) -> list[Change]:
-    """What differs in the witness: `before` is under its first reading, and `after` under its second."""
-    one, other = (trace.last for trace in witness.traces)
-    nexts = _what_comes(witness.offers[0], one), _what_comes(witness.offers[1], other)
-    found = [Change("what comes next", *nexts)] if any(witness.offers) else []
-    if {one.status, other.status} <= {"between", "ended", "input"}:
-        found += differences(one.state, other.state, or_routine=not found)
-    return found or [Change("what happens", *nexts)]
-
-
-def _what_comes(need: Need | None, turn: Turn) -> str:
-    if need is None:
-        return _OUTLOOKS[turn.status].replace("turn", "turn" if turn.player else "set-up")
-    if need.kind == "choice":
-        what = "" if need.name == "choice" else f" the {words(need.name)}:"
-        return f"Player {need.who} chooses{what} {listed(map(words, need.options), 'or')}"
-    if need.kind == "deck":
-        cards = listed(map(words, need.options), "or") if len(need.options) <= _CARDS_NAMED else "a card"
-        return f"Player {need.who} draws {cards} from the {words(need.name)} deck"
-    return (
-        f"Player {need.who} {'spins' if 'spin' in need.name.casefold() else 'rolls'} the {words(need.name)}"
-    )
-
-
 def _named(reading: str) -> str:
     return f"“{words(reading)}”"
-
-
-def _effects(shift: Shift) -> Iterator[str]:
-    """Games that do not end explain the other figures, so those are then left to the table."""
-    if shift.unended.beyond_noise:
-        yield _unended(shift)
-        return
-    if other_winner(shift):
-        yield f"changes the winner in {rough_percent(shift.other_winner.value)} of all games"
-    seats = [(seat, share.value) for seat, share in enumerate(shift.win, 1) if share.beyond_noise]
-    if seats:
-        seat, gain = max(seats, key=lambda each: abs(each[1]))
-        points = _signed(100 * gain)[1:]
-        yield f"{'raises' if gain > 0 else 'lowers'} Player {seat}'s chance by {points} points"
-    if shift.turns.beyond_noise:
-        turns = shift.turns.value
-        yield f"makes a game {_signed(turns)[1:]} turns {'longer' if turns > 0 else 'shorter'}"
-
-
-def _unended(shift: Shift) -> str:
-    share = rough_percent(abs(shift.unended.value))
-    if shift.unended.value > 0:
-        return f"leaves {share} of all games without an end"
-    return f"brings an end to {share} of all games that would have had none"
-
-
-def _length_shifts(shift: Shift) -> Iterator[str]:
-    if shift.turns.beyond_noise:
-        yield f"{_signed(shift.turns.value)} turns"
-    if shift.unended.beyond_noise:
-        yield f"games with no end {_signed(100 * shift.unended.value)} points"
-
-
-def _seat_shifts(shift: Shift) -> Iterator[str]:
-    for seat, share in enumerate(shift.win, 1):
-        if share.beyond_noise:
-            yield f"Player {seat} {_signed(100 * share.value)}"
-
-
-def _signed(value: float) -> str:
-    return f"{value:+.1f}" if abs(value) >= 0.095 else f"{value:+.1g}"

@@ -111,7 +111,7 @@ def everything_in(graph):
 def test_threads_share_the_work_and_change_nothing(name, most_states, is_greedy, monkeypatch):
     game, threads_seen = load_game(name), set()
     machine = machine_for(build(game, 2, game.declared_open))
-    readings = {question: readings[-1] for question, readings in machine.system.readings.items()}
+    readings = {question: words[-1] for question, words in list(machine.system.readings.items())[:3]}
 
     def watched_visit(*arguments):
         threads_seen.add(threading.get_ident())

@@ -2,6 +2,7 @@
 
 import pytest
 
+from boardproof.model.build import build
 from boardproof.proofs.jobs import Settings
 from boardproof.proofs.questions import examine
 from support.small_games import race, small
@@ -128,3 +129,17 @@ def test_rules_that_nest_for_ever_are_an_endless_turn_and_those_that_return_are_
 
     assert verdicts("go_to(2)\nx = 0") == ["refuted", "proved"]
     assert verdicts("if x < 8:\n    x += 1\n    go_to(2)\n    x += 1") == ["unknown", "unknown"]
+
+
+@pytest.mark.parametrize(("limit", "verdict"), [(60, "proved"), (20, "refuted")])
+def test_a_reading_that_bars_the_way_breaks_a_reachable_claim_where_the_states_do_not_fit(limit, verdict):
+    turn = f"r = roll(die)\n{STIR}\nx = min(x + 1, 60 if q == 'a' else {limit})"
+    row = own(game(turn, DIE, NOISE, counter(0, 60), QUESTION, claim("x == 40", "reachable")))
+    assert (row.verdict, row.all_readings) == ("proved", verdict)
+    assert row.fails_under == ({"q": "b"} if verdict == "refuted" else {})
+
+
+@pytest.mark.parametrize("name", ["pile", "discards", "held", "in_play"])
+def test_a_local_is_not_taken_for_a_deck_or_a_stock_of_that_name(name):
+    turn = f"{name} = choose(['up', 'down'], name='{name}.side')\nx = roll(die) if {name} == 'up' else 0"
+    assert build(game(turn, DIE, counter(0, 6)), 2).of_kind(name) == []

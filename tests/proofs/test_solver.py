@@ -7,7 +7,6 @@ import pytest
 
 from boardproof.model.build import build
 from boardproof.model.load import parse_game
-from boardproof.model.native import machine_for
 from boardproof.proofs.cases import Cases
 from boardproof.proofs.cases.every_state import doubtful_states
 from boardproof.proofs.check.claims import claims_of
@@ -163,14 +162,23 @@ def test_a_strategy_with_a_deck_does_not_treat_it_as_a_die():
     ).can_finish()
 
 
-def test_playing_out_every_state_finds_the_one_that_cannot_end():
-    def doubtful(jumps):
-        machine = machine_for(build(game(DIE, MOVE, goal=8, jumps=jumps), 1))
-        domains = {
-            machine.cells("turn")[0]: [1],
-            machine.cells("won")[0]: [0],
-            machine.cells("at")[0]: range(8),
-        }
-        return [state[machine.cells("at")[0]] for state in doubtful_states(machine, domains, Settings())]
+def doubtful(game, threads=1):
+    """The space and the readings of each state from which a lone player is not seen to end the game."""
+    system = build(game, 1, game.declared_open)
+    at, readings = system.offsets["at"], [system.offsets[f"rule.{name}"] for name in system.readings]
+    domains = {system.offsets["turn"]: [1], system.offsets["won"]: [0], at: range(system.space_count - 1)}
+    found = doubtful_states(system, domains | dict.fromkeys(readings, (0, 1)), Settings(threads=threads))
+    return [(state[at], *map(state.get, readings)) for state in found]
 
-    assert (doubtful(""), doubtful("1 = 0, 2 = 0, 3 = 0")) == ([], [0])
+
+def test_playing_out_every_state_finds_the_one_that_cannot_end():
+    assert doubtful(game(DIE, MOVE, goal=8)) == []
+    assert doubtful(game(DIE, MOVE, goal=8, jumps="1 = 0, 2 = 0, 3 = 0")) == [(0,)]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("order", [("free", "held"), ("held", "free")])
+def test_playing_out_every_state_finds_the_reading_under_which_one_cannot_end(order, threads):
+    question = "[questions.pit]\n" + "".join(f'readings.{name} = "{name}"\n' for name in order)
+    pit = turn("if here != 70 or pit == 'free':\n    move(roll(die))")
+    assert doubtful(game(DIE, pit, question, goal=200), threads) == [(70, order.index("held"))]

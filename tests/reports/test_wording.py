@@ -14,8 +14,9 @@ from boardproof.reports.terminal.questions import question_lines
 from boardproof.reports.terminal.trace import trace_lines
 from boardproof.reports.wording.claims import rules_out
 from boardproof.reports.wording.odds import OddsStory
+from boardproof.reports.wording.parting import parting
 from boardproof.reports.wording.phrases import percent
-from boardproof.reports.wording.questions import parting, settling_line
+from boardproof.reports.wording.questions import settling_line
 from support import results
 from support.results import claim
 from support.small_games import LADDERS, TALLY, TOWN, WHIRLPOOL, small

@@ -68,24 +68,18 @@ def study(machine: Machine, readings: Readings) -> Knowledge:
     return Knowledge(cells, multipliers, known, values[between[first]], _slopes(machine, cells, ends))
 
 
-def _per_player(variable: Variable) -> bool:
-    return bool(variable.axes) and variable.axes[0].name == "player"
-
-
 def _is_reset(variable: Variable) -> bool:
-    return variable.name == SKIPS or variable.name.startswith(("pile.", "discards."))
+    return variable.kind in (SKIPS, "pile", "discards")
 
 
 def _is_own(variable: Variable, together: bool) -> bool:
     if variable.name == WON or _is_reset(variable):
         return False
-    return together or _per_player(variable) or variable.name.startswith("counter.")
+    return together or variable.is_per_player or variable.kind == "counter"
 
 
 def _row(machine: Machine, variable: Variable, seat: int) -> range:
-    cells = machine.cells(variable.name)
-    width = variable.size // machine.system.players
-    return cells[seat * width : (seat + 1) * width] if _per_player(variable) else cells
+    return machine.cells(variable.name)[variable.part_of(seat)]
 
 
 def _watch(machine: Machine, readings: Readings, rng: random.Random) -> tuple[Ints, Ints]:
@@ -103,7 +97,7 @@ def _watch(machine: Machine, readings: Readings, rng: random.Random) -> tuple[In
 
 def _as_first(machine: Machine, states: Ints, seat: int) -> Ints:
     swapped = states.copy()
-    for variable in filter(_per_player, machine.layout.lasting):
+    for variable in (v for v in machine.layout.lasting if v.is_per_player):
         first, other = list(_row(machine, variable, 0)), list(_row(machine, variable, seat))
         swapped[:, first + other] = states[:, other + first]
     return swapped
