@@ -68,7 +68,7 @@ def cores() -> int:
 
 
 def collect_seldom() -> None:
-    """Jobs make millions of small objects that last, and at its usual pace Python would visit each often."""
+    """We make millions of small objects that last, and at its usual pace Python would visit each often."""
     gc.set_threshold(500_000, 20, 100)
     atexit.register(gc.freeze)  # or it would visit them all once more, on the way out
 

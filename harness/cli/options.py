@@ -94,6 +94,9 @@ def command(function: Callable[Arguments, Exit | None]) -> Callable[Arguments, N
 
     @functools.wraps(function)
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        from ...proofs.jobs import collect_seldom
+
+        collect_seldom()
         try:
             code = function(*args, **kwargs) or Exit.OK
         except typer.Exit:

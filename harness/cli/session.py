@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ...model.errors import BadInput, Problem
 from ...model.game import BoardTable, Game
 from ...model.load import load_game
-from ...proofs.jobs import Runner, Settings, collect_seldom, cores, process_pool
+from ...proofs.jobs import Runner, Settings, cores, process_pool
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,6 @@ def settings_for(seed: int, timeout: float | None, jobs: int | None = 1) -> Sett
 @contextmanager
 def runner_for(jobs: int | None, *, small: bool = False) -> Iterator[Runner]:
     """Workers take most of a second to start, so with `small` work this process is one of them."""
-    collect_seldom()
     count = jobs or cores()
     with process_pool(count - (small or count == 1)) as executor, _progress() as progress:
         yield Runner(executor, progress, lends_a_hand=small)

@@ -25,6 +25,7 @@ class Bench:
     habits: Habits = field(default_factory=Habits)
     work: int = 0
     history: list[Script] = field(default_factory=list)  # the games since the last restart
+    failures: list[Script] = field(default_factory=list)  # shortened, for the numbers of players so far
 
     def __post_init__(self) -> None:
         self.every = every_combination(self.game)

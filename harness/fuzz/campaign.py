@@ -109,6 +109,7 @@ class _Campaign:
         if self._failed:
             progress("Shortening the game that fails", 0, 1)
             self.failure = _failure(self._bench, self._tally, self._failed.allowed, self._case(self._failed))
+            self._bench.failures.append(self.failure.scripts[-1])
             self._bench.restart()
 
     def agreement(self, allowed: Combinations) -> Outcome:

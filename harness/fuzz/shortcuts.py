@@ -5,7 +5,7 @@ other way: it builds games from the set-up, one turn longer at a time, towards t
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from random import Random
@@ -70,6 +70,15 @@ def shortcuts(terrain: Terrain, failed: Played, settings: Settings, inputs: int)
         beam = _best(
             longer, _measures(terrain, before, luck, SHORT - depth), _WIDE if depth < SHORT else _NARROW
         )
+
+
+def borrowed(terrain: Terrain, players: int, others: Sequence[Script], seed: int) -> Iterator[Script]:
+    """Games that failed with other numbers of players, the shortest first, each after several set-ups."""
+    root = start(terrain.game, players)
+    set_ups = [option.inputs for option in options(root, Random(seed), 4 * players)] if root.need else [()]
+    for other in sorted(others, key=lambda script: script.size):
+        if other.size[0] <= SHORT:
+            yield from (Script(players, (set_up, *other.turns[1:])) for set_up in set_ups)
 
 
 def _unlike_each_other(

@@ -11,7 +11,7 @@ from itertools import product
 from ..engines.protocol import Broke, OutOfTime
 from .bench import Bench
 from .match import Played, Script
-from .shortcuts import shortcuts
+from .shortcuts import borrowed, shortcuts
 from .terrain import Terrain
 
 _SHORT_GAME = 8
@@ -65,6 +65,7 @@ class _Shrinker:
             self._cut_turns()
             cut = self.best
             self._take_shortcuts()
+            self._borrow()
             if self.best is not cut:
                 self._cut_turns()
             self._cut_inputs()
@@ -86,6 +87,13 @@ class _Shrinker:
         before = self.best.scripts[:-1]
         for script in shortcuts(self._terrain, self.best.games[-1], self._bench.settings, self._inputs):
             if not self._may_go_on() or self._accept([*before, script]):
+                return
+
+    def _borrow(self) -> None:
+        self._grant()
+        *before, last = self.best.scripts
+        for script in borrowed(self._terrain, last.players, self._bench.failures, self._bench.settings.seed):
+            if script.size[0] >= last.size[0] or not self._may_go_on() or self._accept([*before, script]):
                 return
 
     def _cut_turns(self) -> None:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cache, cached_property, partial
 
 from ..errors import suggest
@@ -55,7 +56,9 @@ class Calls(Statements):
                 raise CodeError("code-type", f"'{name}' is a counter", f"write {name}[{shown(node.args[0])}]")
             self._check_verb(name, scope)
         function = self.prelude.functions[name]
-        return self._enter(function, self._arguments(function, node, scope), scope, last, wanted)
+        arguments = self._arguments(function, node, scope)
+        with nullcontext() if scope.in_prelude else self.foreseeing(name, scope):
+            return self._enter(function, arguments, scope, last, wanted)
 
     def call_prelude(self, name: str, scope: Scope, *arguments: Value) -> Value:
         function = self.prelude.functions[name]

@@ -1,7 +1,9 @@
 """What every part of the compiler shares: laying steps that store, test and choose between values."""
 
 import ast
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
@@ -33,11 +35,22 @@ class Context:
         self.problems: dict[Problem, None] = {}
         self.changing: set[str] = set()  # locals that are assigned more than once
         self.inlined: set[str] = set()
-        self._work = 0
+        self.calls_in_all = Counter[str]()  # by verb, where they have been counted
+        self._work, self._calls_made, self._work_of_calls = 0, Counter[str](), Counter[str]()
 
     def spend(self, scope: Scope, work: int = 1) -> None:
         self._work += work
         if self._work > MOST_WORK:
+            raise TooMuchCode(scope.line)
+
+    @contextmanager
+    def foreseeing(self, verb: str, scope: Scope) -> Iterator[None]:
+        """A verb's calls are taken to cost what they have so far, so that too many are refused at once."""
+        before = self._work
+        yield
+        self._calls_made[verb] += 1
+        self._work_of_calls[verb] += self._work - before
+        if self._work_of_calls[verb] * self.calls_in_all[verb] > MOST_WORK * self._calls_made[verb]:
             raise TooMuchCode(scope.line)
 
     def report(self, error: CodeError, scope: Scope) -> None:

@@ -13,7 +13,7 @@ from .context import MOST_WORK, TooMuchCode
 from .intrinsics import Intrinsics
 from .prelude import Prelude
 from .scope import Scope
-from .size import Sizes
+from .size import PARTS, Sizes
 from .syntax import claimed_conditions_of, conditions_of, statements_of
 from .values import UNKNOWN
 from .world import World
@@ -66,11 +66,13 @@ def problems_in(game: Game, prelude: Prelude) -> list[Problem]:
             *conditions_of(game),
             *claimed_conditions_of(game),
         ):
-            if sizes.of(code) > MOST_WORK:
+            if sizes.of(code)[PARTS] > MOST_WORK:
                 raise TooMuchCode(code.line_of(1))
-        for path, code in statements_of(game):
-            if path not in of_actions:
-                compiler.run(code, path, scope.inner())
+        played = [(path, code) for path, code in statements_of(game) if path not in of_actions]
+        for _, code in played:
+            compiler.calls_in_all += sizes.of(code)
+        for path, code in played:
+            compiler.run(code, path, scope.inner())
         for code in conditions_of(game):
             compiler.condition(code, scope)
         state_claims(compiler)

@@ -4,7 +4,7 @@ import pytest
 
 from boardproof.model.trace import replay
 from support.faults import FAULTS
-from support.fuzzing import fuzzed
+from support.fuzzing import fuzz_counts, fuzzed
 from support.match import shipped_game
 
 # The fewest turns in which each can show.
@@ -42,6 +42,12 @@ def test_a_failure_is_shrunk_to_the_shortest_legal_game(name):
     assert len(trace.turns) == SHORTEST[name]
     game = shipped_game(FAULTS[name].game)
     assert replay(game, trace.players, trace.rules, trace.inputs, len(trace.turns)) == trace
+
+
+def test_a_short_failure_with_one_number_of_players_is_tried_with_the_next():
+    fault = FAULTS["uglydolls/LocationGivesASecondGoody"]
+    results = fuzz_counts(shipped_game(fault.game), fault.engine, [2, 3, 4])
+    assert max(len(result.trace.turns) for result in results) <= 5
 
 
 def test_steering_finds_a_row_of_pieces_long_before_random_play():

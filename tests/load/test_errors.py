@@ -156,6 +156,7 @@ def test_a_broken_declaration_does_not_hide_an_unrelated_name():
         ("[1, 2, 3]", str([1] * 100_000), "limit-entries", "70,000"),
         ("score = 1", "score = 1\n" * 20_000, "limit-code", "60,000"),
         ("score = 1", f"score = sum(1 {'for p in players ' * 25})", "limit-code", "600,000"),
+        ("score = 1", "for a in range(100):\n  for b in range(100):\n    move(a)", "limit-code", "600,000"),
         ("score = 1", "score = " + "-(" * 50_000 + "1" + ")" * 50_000, "limit-nesting", "30"),
     ],
     ids=lambda value: value[:16],
