@@ -3,8 +3,8 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from ...model.system import AT, Pick
-from ...model.terms import FALSE, Load, Term, add, sub
+from ...model.system import AT, Assign, Pick, System
+from ...model.terms import FALSE, Load, Term, add, sub, variables_in
 from .descent import Loop, Loops, Rank, Reason, TooLong, WayOut
 from .encode import Cells, Plan, Point
 from .formula import Formula
@@ -33,7 +33,11 @@ def _attempts(loop: Loop, session: Session, most_blocks: int) -> Iterator[Reason
     live, variables = loop.encoding.system.live, loop.encoding.system.variables
     counts = [a for a in arrays if not a[0].index and all(a[0].variable in live[cut] for cut in loop.cuts)]
     cards = [array for array in arrays if variables[array[0].variable].kind in ("pile", "discards")]
-    yield _rank(loop, [tuple(array) for array in counts + cards], session)
+    counted = _counted(loop.encoding.system)
+    likeliest = [array for array in counts if array[0].variable in counted] + cards
+    yield _rank(loop, [tuple(array) for array in likeliest], session)
+    if len(likeliest) < len(counts + cards):
+        yield _rank(loop, [tuple(array) for array in counts + cards], session)
     cuts = sorted(loop.cuts, key=lambda cut: len(live[cut]))
     if len(cuts) == 1 or most_blocks > FEW_BLOCKS:
         yield from (_way_out(loop, cut, min(most_blocks, FEW_BLOCKS), session) for cut in cuts)
@@ -48,6 +52,12 @@ def _attempts(loop: Loop, session: Session, most_blocks: int) -> Iterator[Reason
         if at and is_track and at.cells in arrays and at.cells[0] not in loop.steady:
             yield _rank_but_for_rises(loop, tuple(at.cells), session)
         yield from (_way_out(loop, cut, most_blocks, session) for cut in cuts)
+
+
+def _counted(system: System) -> set[str]:
+    """The variables that some step works out from themselves."""
+    assignments = (step for step in system.steps if isinstance(step, Assign))
+    return {step.target.variable for step in assignments if step.target.variable in variables_in(step.value)}
 
 
 def _changing(loop: Loop) -> list[list[Load]]:
