@@ -34,8 +34,8 @@ def run_plans(
         for number, players in sorted(pairs, key=lambda pair: -pair[1] * _bulk(chosen[pair[0]].game))
     ]
     # The jobs of one game and count compile much the same, so they stay together unless cores would idle.
-    if len(batches) <= 2 * cores():
-        batches = [[each] for batch in batches for each in batch]
+    whole = 0 if len(batches) <= 2 * cores() else len(batches) - cores()
+    batches[whole:] = [[each] for batch in batches[whole:] for each in batch]
     done = runner.run(title, [partial(_in_turn, [job for *_, job in batch]) for batch in batches])
     found = zip(chain.from_iterable(batches), chain.from_iterable(done), strict=True)
     results: list[dict[str, list[Any]]] = [{name: [] for name in plans} for _ in chosen]

@@ -40,7 +40,7 @@ class Sizes:
                 self._add(size, child, times * (1 if child is getattr(node, "iter", None) else rounds))
 
     def _of_call(self, name: str | None) -> Mapping[str, int]:
-        if name not in self._actions:
+        if name is None or name not in self._actions:
             return {name: 1} if name else {}
         if name not in self._of_action and self._depth < DEEPEST_NESTING:
             self._of_action[name] = Counter()  # an action that calls itself is reported elsewhere

@@ -1,6 +1,7 @@
 """Terms, evaluated in a state that is only partly known."""
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ...model.optimise.intervals import Interval, result_of
@@ -108,8 +109,8 @@ class Terms:
         if isinstance(term, Load):
             slot = self.slot(term)
             if all(isinstance(index, Const) for index in term.index) and (fixed := slot(())) is not None:
-                return lambda values: values[fixed]
-            return lambda values: None if (at := slot(values)) is None else values[at]
+                return itemgetter(fixed)
+            return self._of_a_seat(term, lambda values: None if (at := slot(values)) is None else values[at])
         if isinstance(term, Lookup):
             table, index = self._system.tables[term.table], self.of(term.index)
             return lambda values: (
@@ -122,12 +123,34 @@ class Terms:
         if term.operator == "ite":
             test, yes, no = parts
             return lambda values: None if (t := exactly(test(values))) is None else (yes if t else no)(values)
+        if term.operator == "not":
+            return lambda values: None if (holds := exactly(parts[0](values))) is None else 1 - holds
         if term.operator not in ("eq", "lt"):
             return _arithmetic(MEANING[term.operator], parts)
         if any(len(_addends(side)) > 2 for side in term.arguments):
             return _comparison(term.operator, *([*map(self.of, _addends(side))] for side in term.arguments))
-        relation, (a, b) = _equal if term.operator == "eq" else _less, parts
-        return lambda values: relation(a(values), b(values))
+        return _relation(term.operator == "eq", *parts)
+
+    def _of_a_seat(self, load: Load, in_general: Evaluator) -> Evaluator:
+        """A short cut for the commonest term of all, such as `at[me - 1]` where `me` is known."""
+        match load.index:
+            case (Op("add", (Load(name, ()), Const(-1))),):
+                who, slots = self._system.offsets[name], self._system.slots(load.variable)
+                slot_of: dict[Value, int] = dict(enumerate(slots, 1))
+                return lambda values: (
+                    in_general(values) if (slot := slot_of.get(values[who])) is None else values[slot]
+                )
+        return in_general
+
+
+def _relation(is_equality: bool, left: Evaluator, right: Evaluator) -> Evaluator:
+    def evaluate(values: Sequence[Value]) -> Value:
+        a, b = left(values), right(values)
+        if type(a) is int and type(b) is int:
+            return 1 if (a == b if is_equality else a < b) else 0
+        return _equal(a, b) if is_equality else _less(a, b)
+
+    return evaluate
 
 
 def _addends(term: Term) -> Sequence[Term]:

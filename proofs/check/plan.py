@@ -71,6 +71,8 @@ class _Plan:
         inquiry, default = self._inquiry, self._inquiry.default
         if not inquiry.game.assumptions:
             self._prove_for_all_readings()
+        elif ENDLESS_TURN in self._at_stake() and "bump" not in inquiry.game.questions["occupied"].readings:
+            self._proving.under_all_readings([ENDLESS_TURN])  # by the very ranks that the defaults would need
         # With all readings proved at once, `can_finish` need not be proved again for the defaults.
         if aims := inquiry.undecided((aim for aim in self._aims if aim != NO_FINISH), default):
             self._proving.under(default, aims)

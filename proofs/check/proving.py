@@ -59,7 +59,9 @@ class Attempts:
         return Absence(method) if (method := self._cases.turn_ends()) else None
 
     def _can_finish(self) -> Absence | None:
-        if not all(map(self.rule_out, (HALTED, STUCK, ENDLESS_TURN))):
+        if not all(map(self.rule_out, (HALTED, STUCK))):
+            return None
+        if ENDLESS_TURN not in self._inquiry.never and not self.rule_out(ENDLESS_TURN):
             return None
         if method := self._cases.can_finish():
             return Absence(f"{method}, with lemmas by Z3")
