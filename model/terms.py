@@ -6,6 +6,7 @@ The constructors below fold constants; build terms with them, not with `Op`.
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 Operator = Literal["add", "sub", "mul", "div", "mod", "min", "max", "eq", "lt", "and", "or", "not", "ite"]
@@ -174,8 +175,13 @@ def subterms(term: Term) -> Iterator[Term]:
         pending += parts(current)
 
 
-def variables_in(*terms: Term) -> set[str]:
-    return {part.variable for term in terms for part in subterms(term) if isinstance(part, Load)}
+def variables_in(*terms: Term) -> frozenset[str]:
+    return _variables_of(terms[0]) if len(terms) == 1 else frozenset().union(*map(_variables_of, terms))
+
+
+@lru_cache(maxsize=16_384)
+def _variables_of(term: Term) -> frozenset[str]:
+    return frozenset(part.variable for part in subterms(term) if isinstance(part, Load))
 
 
 def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import compress
 from operator import or_
 
@@ -10,8 +10,6 @@ from ..system import Assign, Boundary, Branch, End, Fault, Pick, Step, successor
 from ..terms import TRUE, Const, Term, substitute, variables_in
 
 Steps = Mapping[int, Step]
-
-_variables_of = lru_cache(maxsize=8192)(variables_in)  # each pass asks about the same terms
 
 
 def skip_to(target: int) -> Step:
@@ -98,7 +96,7 @@ class Liveness:
         return self._sets[mask]
 
     def _read_by(self, term: Term) -> int:
-        return sum(self._bits.get(name, 0) for name in _variables_of(term))
+        return sum(self._bits.get(name, 0) for name in variables_in(term))
 
     def _before(self, number: int, reads: int) -> int:
         """Later steps have been seen in this sweep, and earlier ones are not yet known to be idle."""

@@ -99,7 +99,9 @@ class Cases:
         domains = {slot: facts.values(slot, facts.domains.get(slot, 0)) for slot in lasting}
         if has_deck := bool(system.of_kind("pile")):
             draws = Draws(self._turns((), miss_loop(system)), facts, ())
-            domains |= {slot: [count] for slot, count in zip(draws.slots, draws.empty, strict=True)}
+            domains |= {
+                slot: [count] for slot, count in zip(draws.slots, draws.counts[draws.empty], strict=True)
+            }
         if not 0 < (count := math.prod(map(len, domains.values()))) <= _MOST_STATES:
             return None
         if has_deck and not draws.pile_runs_out():

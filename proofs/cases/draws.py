@@ -12,7 +12,7 @@ from .turns import Case, DeckStep, OutOfReach, Turns, Way
 from .values import Symbol
 
 Position = tuple[int, ...]  # the seat to play, and the followed slots
-Deck = tuple[int, ...]  # the pile, and the discards
+Deck = int  # its place in `Draws.counts`: a search hashes decks millions of times
 Steps = tuple[DeckStep, ...]
 # The keys are what a turn does to the deck, and the position after it, with None where nothing changes.
 # The values have, for each followed slot, a mask of what it may have held. An end of the game is left out.
@@ -55,7 +55,9 @@ class Draws:
         self._program, self._initial = program_for(system), system.initial()
         self._known: dict[Case, Outcomes | None] = {}
         self._handlings: dict[tuple[Handling | None, Steps], Handling] = {}
-        self.empty: Deck = (0,) * self.pile.size + self.pile.start
+        self.counts: list[tuple[int, ...]] = []  # of the pile, and of the discards
+        self._decks: dict[tuple[int, ...], Deck] = {}
+        self.empty = self._deck((0,) * self.pile.size + self.pile.start)
         self.of_seat = {s: list(self._draws(turns.turn_of(s), ())) for s in range(1, system.players + 1)}
 
     def following(self, draw: Draw, position: Position) -> list[tuple[Handling, list[Position]]]:
@@ -75,7 +77,7 @@ class Draws:
         """None if the steps are not taken with this deck."""
         if deck not in handling.results:
             begun = self.after(handling.first, deck) if handling.first else deck
-            handling.results[deck] = begun and self._moved(handling, begun)
+            handling.results[deck] = None if begun is None else self._moved(handling, begun)
         return handling.results[deck]
 
     def pile_runs_out(self) -> bool:
@@ -153,11 +155,16 @@ class Draws:
         return self._handlings[first, steps]
 
     def _moved(self, handling: Handling, deck: Deck) -> Deck | None:
-        values, size = self._initial.copy(), self.pile.size
-        values[self._in_pile], values[self._in_discards] = deck[:size], deck[size:]
+        values, size, counts = self._initial.copy(), self.pile.size, self.counts[deck]
+        values[self._in_pile], values[self._in_discards] = counts[:size], counts[size:]
         for slot, value in handling.moves:
             if slot:
                 values[slot(values)] = value(values)
             elif not value(values):
                 return None
-        return (*values[self._in_pile], *values[self._in_discards])
+        return self._deck((*values[self._in_pile], *values[self._in_discards]))
+
+    def _deck(self, counts: tuple[int, ...]) -> Deck:
+        if (deck := self._decks.setdefault(counts, len(self.counts))) == len(self.counts):
+            self.counts.append(counts)
+        return deck

@@ -70,7 +70,7 @@ class OneDeck:
         """The others use up the cards that are worth least, but spare the last of each kind."""
         seat, draws = position[0], self._draws
         if (seat, deck) not in self._open:
-            counts = deck if deck != draws.empty else draws.pile.start
+            counts = draws.counts[deck] if deck != draws.empty else draws.pile.start
             found = [draw for draw in draws.of_seat[seat] if draws.after(draw.opening, deck) is not None]
             self._open[seat, deck] = sorted(
                 found, key=lambda d: (counts[d.card] == 1, self._worth.get(d.card, 0))

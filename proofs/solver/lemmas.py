@@ -49,7 +49,7 @@ class Guesser:
     def __init__(self, encoding: Encoding, samples: Samples) -> None:
         self._system, self._samples = encoding.system, samples
         self._cuts = [*encoding.cuts[1:], encoding.system.end]
-        self._reads: dict[Term, set[str]] = {}
+        self._reads: dict[Term, frozenset[str]] = {}
         lasting = {name for name, variable in self._system.variables.items() if variable.role == "state"}
         self._stock_hints = [
             hint for hint in self._system.hints if variables_in(hint) & lasting - {AT, SKIPS, TURN, "start"}
@@ -111,7 +111,7 @@ class Guesser:
         """Dead scratch is 0, so a lemma about nothing else says nothing."""
         if term not in self._reads:
             is_free = any(isinstance(part, Free) for part in subterms(term))
-            self._reads[term] = set() if is_free else variables_in(term)
+            self._reads[term] = frozenset() if is_free else variables_in(term)
         return term == FALSE or any(self._exists(name, cut) for name in self._reads[term])
 
     def _vacant(self) -> Iterator[Term]:

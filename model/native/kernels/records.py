@@ -1,5 +1,6 @@
 """The values that kernels work on: integers, floats, NumPy arrays, and records of these."""
 
+from functools import cached_property
 from typing import Any, ClassVar, Self, get_type_hints
 
 import numpy as np
@@ -52,7 +53,7 @@ class Record:
         record._cells = ints(len(cls.fields))
         return record
 
-    @property
+    @cached_property
     def address(self) -> int:
         return int(self._cells.ctypes.data)
 
