@@ -19,6 +19,7 @@ from .system import (
     Boundary,
     Branch,
     Consult,
+    Detail,
     End,
     Event,
     Fault,
@@ -174,11 +175,12 @@ class Run:
     def _observe(self, step: Step) -> Status | None:
         """Takes a step that an onlooker can see, and says whether play pauses there."""
         if isinstance(step, Event):
-            details = {d.name: d.sort.label(self.evaluate(d.value)) for d in step.details}
+            details = self._program.details(self.step, self.values) if step.details else {}
             self.happenings.append(Happening(step.kind, step.about, details))
             self.step = step.next
         elif isinstance(step, Consult):
-            reading = self.system.readings[step.question][self.read(reading_variable(step.question))[0]]
+            slot = self.system.offsets[reading_variable(step.question)]
+            reading = self.system.readings[step.question][self.values[slot]]
             self.happenings.append(
                 Happening("question", step.question, {"reading": reading, "place": step.place})
             )
@@ -239,6 +241,7 @@ class Program:
         self._steps, self._live = system.steps, system.live
         self._evaluators: dict[Term, Evaluator] = {}
         self._options: dict[int, list[tuple[Evaluator, Evaluator]]] = {}
+        self._details: dict[int, list[tuple[Detail, Evaluator]]] = {}
         self._dead: dict[int, list[int]] = {}
         self.moves = [self._move(step) for step in system.steps]
 
@@ -257,6 +260,13 @@ class Program:
         return {
             value(values): count for value, weight in self._options[number] if (count := weight(values)) > 0
         }
+
+    def details(self, number: int, values: list[int]) -> dict[str, Label]:
+        if number not in self._details:
+            step = self._steps[number]
+            assert isinstance(step, Event)
+            self._details[number] = [(detail, self.evaluator(detail.value)) for detail in step.details]
+        return {detail.name: detail.sort.label(value(values)) for detail, value in self._details[number]}
 
     def dead_slots(self, number: int) -> list[int]:
         if number not in self._dead:

@@ -250,6 +250,10 @@ class System:
             total += variable.size
         return offsets
 
+    @cached_property
+    def _starts(self) -> tuple[int, ...]:
+        return tuple(value for variable in self.variables.values() for value in variable.start)
+
     def slots(self, name: str) -> range:
         return range(self.offsets[name], self.offsets[name] + self.variables[name].size)
 
@@ -262,7 +266,7 @@ class System:
 
     def initial(self, readings: Readings | None = None) -> list[int]:
         """The slots before the set-up. Readings of questions that are not open here are passed over."""
-        values = [value for variable in self.variables.values() for value in variable.start]
+        values = list(self._starts)
         for question, reading in (readings or {}).items():
             if question in self.readings:
                 values[self.offsets[reading_variable(question)]] = self.readings[question].index(reading)
