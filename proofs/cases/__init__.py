@@ -16,15 +16,16 @@ from ..solver.misses import miss_loop
 from ..solver.prover import Effort, Prover
 from ..solver.targets import Always
 from .draws import Draws
-from .every_state import doubtful_states
+from .every_state import Domains, doubtful_states
 from .facts import STOCKS, Facts, Row
 from .one_deck import OneDeck
 from .one_player import OnePlayer
+from .resting import resting_spaces, sampled_spaces
 from .turn_ends import cases_of_turns_that_end
 from .turns import OutOfReach, Turns
 
 _MOST_CASES, _MOST_ROWS, _MOST_DOUBTFUL = 150_000, 20_000, 100
-_MOST_STATES = 60_000_000
+_MOST_STATES, _SPARED_AT_BEST = 60_000_000, 4
 _MOST_VISITS, _MOST_DECKS, _FEW_MISSES = 4_000_000, 600_000, 8
 
 
@@ -102,7 +103,10 @@ class Cases:
             domains |= {
                 slot: [count] for slot, count in zip(draws.slots, draws.counts[draws.empty], strict=True)
             }
-        if not 0 < (count := math.prod(map(len, domains.values()))) <= _MOST_STATES:
+        if AT in system.variables and 0 < _count(domains) <= _SPARED_AT_BEST * _MOST_STATES:
+            with suppress(OutOfReach):
+                domains |= self._resting_spaces()
+        if not 0 < (count := _count(domains)) <= _MOST_STATES:
             return None
         if has_deck and not draws.pile_runs_out():
             return None
@@ -110,6 +114,15 @@ class Cases:
         if not self._never_met(lasting, [tuple(state[slot] for slot in lasting) for state in doubtful]):
             return None
         return f"a game to the end from each of {count:,} states{', those with an empty pile' * has_deck}"
+
+    def _resting_spaces(self) -> dict[int, list[int]]:
+        system, facts, vague = self._system, self._facts, self._stocks.union(self._readings)
+        masks = resting_spaces(
+            facts,
+            sampled_spaces(self._as_played),
+            lambda domains: Turns(system, domains, vague, None, _MOST_CASES, self._settings),
+        )
+        return {slot: facts.values(slot, masks[slot]) for slot in system.slots(AT)}
 
     def _require_few_misses(self) -> None:
         self._prover.strengthen(Effort.NUMERIC)
@@ -140,6 +153,10 @@ class Cases:
         is_over = eq(cells[self._system.offsets[TURN]], FALSE)
         terms = tuple(any_of([is_over, negate(is_at(row))]) for row in distinct)
         return not terms or self._prover.prove(Always(terms), Effort.GUARDED) is not None
+
+
+def _count(domains: Domains) -> int:
+    return math.prod(map(len, domains.values()))
 
 
 def _followed(system: System) -> Iterator[list[int]]:

@@ -9,6 +9,9 @@ from boardproof.model.build import build
 from boardproof.model.load import parse_game
 from boardproof.proofs.cases import Cases
 from boardproof.proofs.cases.every_state import doubtful_states
+from boardproof.proofs.cases.facts import Facts
+from boardproof.proofs.cases.resting import resting_spaces, sampled_spaces
+from boardproof.proofs.cases.turns import Turns
 from boardproof.proofs.check.claims import claims_of
 from boardproof.proofs.check.subjects import target_against
 from boardproof.proofs.jobs import Settings
@@ -160,6 +163,26 @@ def test_a_strategy_with_a_deck_does_not_treat_it_as_a_die():
     assert not cases(
         game(deck("1 = 2, -1 = 1"), draws, '[rules]\nempty_deck = "nothing"\n', goal=3), 1
     ).can_finish()
+
+
+@pytest.mark.parametrize("missed", [(), (0,), (7,), (5, 6, 7)])
+def test_the_spaces_that_pieces_stand_on_are_proved_and_not_taken_from_the_sample(missed):
+    system = build(game(DIE, MOVE, BUMP, goal=9, jumps="2 = 4, 8 = 1"), 2)
+    facts, true = Facts(Prover(system, Settings())), [0, 1, 3, 4, 5, 6, 7]
+    assert sampled_spaces(system) == true
+
+    guess = [space for space in true if space not in missed]
+    found = resting_spaces(facts, guess, lambda domains: Turns(system, domains, (), None, 10_000, Settings()))
+    assert [facts.values(slot, found[slot]) for slot in system.slots("at")] == [true, true]
+
+
+def test_a_pit_that_no_sample_meets_still_bars_the_proof(monkeypatch):
+    def pit(after):
+        return game(DIE, turn(f"move(roll(die) if here != 5 else {after})"), goal=9)
+
+    monkeypatch.setattr("boardproof.proofs.cases.sampled_spaces", lambda system: [0, 1, 2, 3, 4, 6, 7, 8])
+    assert cases(pit(1), 1)._from_every_state()
+    assert not cases(pit(0), 1)._from_every_state()
 
 
 def doubtful(game, threads=1):
