@@ -175,7 +175,7 @@ class Run:
     def _observe(self, step: Step) -> Status | None:
         """Takes a step that an onlooker can see, and says whether play pauses there."""
         if isinstance(step, Event):
-            details = self._program.details(self.step, self.values) if step.details else {}
+            details = self._program.details(self.step, self.values)
             self.happenings.append(Happening(step.kind, step.about, details))
             self.step = step.next
         elif isinstance(step, Consult):

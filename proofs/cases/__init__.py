@@ -16,7 +16,7 @@ from ..solver.misses import miss_loop
 from ..solver.prover import Effort, Prover
 from ..solver.targets import Always
 from .draws import Draws
-from .every_state import Domains, doubtful_states
+from .every_state import doubtful_states, state_count
 from .facts import STOCKS, Facts, Row
 from .one_deck import OneDeck
 from .one_player import OnePlayer
@@ -103,10 +103,10 @@ class Cases:
             domains |= {
                 slot: [count] for slot, count in zip(draws.slots, draws.counts[draws.empty], strict=True)
             }
-        if AT in system.variables and 0 < _count(domains) <= _SPARED_AT_BEST * _MOST_STATES:
+        if AT in system.variables and 0 < state_count(domains) <= _SPARED_AT_BEST * _MOST_STATES:
             with suppress(OutOfReach):
                 domains |= self._resting_spaces()
-        if not 0 < (count := _count(domains)) <= _MOST_STATES:
+        if not 0 < (count := state_count(domains)) <= _MOST_STATES:
             return None
         if has_deck and not draws.pile_runs_out():
             return None
@@ -153,10 +153,6 @@ class Cases:
         is_over = eq(cells[self._system.offsets[TURN]], FALSE)
         terms = tuple(any_of([is_over, negate(is_at(row))]) for row in distinct)
         return not terms or self._prover.prove(Always(terms), Effort.GUARDED) is not None
-
-
-def _count(domains: Domains) -> int:
-    return math.prod(map(len, domains.values()))
 
 
 def _followed(system: System) -> Iterator[list[int]]:

@@ -68,7 +68,7 @@ class _Product(Record):
             self.values[first : first + len(values)] = values
             self.places[first + values - values[0]] = range(len(values))
         self.between = np.array(layout.encode(system.boundary, system.initial()), np.int64)
-        self.ends = np.zeros(math.prod(map(len, ordered)), np.int8)
+        self.ends = np.zeros(state_count(domains), np.int8)
 
     def state(self, number: int) -> dict[int, int]:
         _set_state(self, number, state := ints(self.machine.size), self.machine.size)
@@ -93,9 +93,13 @@ class _Player(Record):
         self.most_pauses = _SPARE_PAUSES + _PAUSES_A_STATE * len(product.ends)
 
 
+def state_count(domains: Domains) -> int:
+    return math.prod(map(len, domains.values()))
+
+
 def doubtful_states(system: System, domains: Domains, settings: Settings) -> list[dict[int, int]]:
     """Those from which no end was found, by slot. `domains` has each lasting slot and each reading."""
-    effort: Effort = "full" if math.prod(map(len, domains.values())) > _WORTH_COMPILING else "quick"
+    effort: Effort = "full" if state_count(domains) > _WORTH_COMPILING else "quick"
     machine = machine_for(with_blanks(system), effort)
     product, doubtful = _Product(machine, domains), list[int]()
     if system.readings:  # a game that asks no question ends under all readings

@@ -42,16 +42,11 @@ def resting_spaces(facts: Facts, guess: list[int], turns_within: Callable[[Masks
 
 
 def _ends_of_turns(turns: Turns) -> Iterator[Case]:
-    pending = [turns.set_up(), *(turns.turn_of(seat + 1) for seat in range(turns.system.players))]
-    seen: set[Case] = set()
-    while pending:
-        if (case := turns.follow(pending.pop())) not in seen:
-            seen.add(case)
-            pending += case.ways
-            if case.kind == "lost":
-                raise OutOfReach
-            if case.kind == "between":
-                yield case
+    for case in turns.every_case():
+        if case.kind == "lost":
+            raise OutOfReach
+        if case.kind == "between":
+            yield case
 
 
 def _spaces(facts: Facts, case: Case, slot: int) -> list[int]:

@@ -4,7 +4,7 @@ A slot is split into cases only when a step needs to know more of it. The decks 
 way says what it asks of them and does to them. A range check that cannot be decided is taken to pass.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
@@ -99,6 +99,16 @@ class Turns:
         assert isinstance(boundary, Boundary)
         values[self.system.offsets[TURN]] = seat
         return Way(boundary.next, values)
+
+    def every_case(self) -> Iterator[Case]:
+        """Of the set-up and of each seat's turn, each once."""
+        roots = [self.set_up(), *(self.turn_of(seat + 1) for seat in range(self.system.players))]
+        pending, seen = list(map(self.follow, roots)), set[Case]()
+        while pending:
+            if (case := pending.pop()) not in seen:
+                seen.add(case)
+                yield case
+                pending += map(self.follow, case.ways)
 
     def follow(self, way: Way) -> Case:
         """Takes the steps that leave no doubt. `way.deck` grows by what they do to the decks."""
