@@ -34,8 +34,12 @@ SECONDS_FOR_A_REPLY = 2  # some mutants loop for ever
 
 
 def with_defaults(game, engine, counts=None, **settings):
+    return timed(fuzz_counts, game, engine, counts or game.players, **settings)
+
+
+def timed(function, *arguments, **keywords):
     began = time.process_time()
-    return fuzz_counts(game, engine, counts or game.players, **settings), time.process_time() - began
+    return function(*arguments, **keywords), time.process_time() - began
 
 
 def mutants(arguments):
@@ -49,8 +53,9 @@ def mutants(arguments):
         game = game.settle(game.defaults)  # or a mutant might merely have another reading
         differ, found = Differ(name, game.players, arguments.turns), []
         for mutant in chosen:
-            if (by_chance := differ.turns_until(mutant)) is not None:
-                found.append(Detection(*turns_until_caught(game, mutant), by_chance))
+            by_chance, seconds_by_chance = timed(differ.turns_until, mutant)
+            if by_chance is not None:
+                found.append(Detection(*timed(is_caught, game, mutant), seconds_by_chance))
                 if not found[-1].is_caught:
                     print(f"  missed {mutant.module}:{mutant.line} {mutant.says} ({by_chance:,} turns)")
         print(f"{name}: {rates(found, len(chosen))}", flush=True)
@@ -61,27 +66,26 @@ def mutants(arguments):
 
 class Detection(NamedTuple):
     is_caught: bool
-    turns: int
-    turns_by_chance: int
+    seconds: float
+    seconds_by_chance: float
 
 
-def turns_until_caught(game, mutant):
+def is_caught(game, mutant):
     def engine():
         return Adapter(mutant.game, rules=engine_class(mutant.game, mutant))
 
     results = fuzz_counts(
         game, engine, game.players, shrinking=0, seconds=SECONDS_FOR_A_REPLY, until_failure=True
     )
-    return results[-1].verdict != "agrees", sum(result.turns for result in results)
+    return results[-1].verdict != "agrees"
 
 
 def rates(rows, tried):
-    """With the turns that the engine had to play, which is where most of the time goes."""
     caught = sum(row.is_caught for row in rows)
     within = (
-        f"{most:,} turns: fuzzer {sum(row.is_caught and row.turns <= most for row in rows)},"
-        f" random {sum(row.turns_by_chance <= most for row in rows)}"
-        for most in (100, 1_000, 10_000, 30_000)
+        f"{most} CPU-s: fuzzer {sum(row.is_caught and row.seconds <= most for row in rows)},"
+        f" random {sum(row.seconds_by_chance <= most for row in rows)}"
+        for most in (1, 3, 10, 30, 60)
     )
     return f"{tried} tried, {len(rows)} differ, {caught} caught. Within {'; '.join(within)}."
 
