@@ -28,6 +28,7 @@ from .system import (
     PieceSpaces,
     Step,
     System,
+    Variable,
     reading_variable,
 )
 from .terms import MEANING, Const, Load, Lookup, Op, Operator, Term, fold, is_entangled, rebuild
@@ -144,13 +145,19 @@ class Run:
         return {
             (variable.name, *index): label
             for variable in self.system.variables.values()
-            if variable.role == "state"
+            if variable.role == "state" and self._matters(variable)
             for index, label in zip(
                 itertools.product(*(axis.labels for axis in variable.axes)),
                 variable.labels(self.read(variable.name)),
                 strict=True,
             )
         }
+
+    def _matters(self, variable: Variable) -> bool:
+        """History is no part of a state where no rule in force reads it."""
+        question, reading = variable.read_under or ("", "")
+        readings = self.system.readings.get(question, ())
+        return not readings or readings[self.read(reading_variable(question))[0]] == reading
 
     def _take(self, step: Pick, value: int, kind: str) -> None:
         details = {"who": self.evaluate(step.who), "value": step.sort.label(value), "sort": step.sort.name}

@@ -17,7 +17,7 @@ class Marks:
             *(("land", space) for space in spaces),
             *(("rule", rule) for rule in dict.fromkeys([*system.rules, *named])),
             ("spare_steps", ""),
-            *(("empty", call) for call in system.empties),
+            *(("corner", key) for key in system.corners),
         )
         self._numbers = {mark: number for number, mark in enumerate(self.every)}
 

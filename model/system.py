@@ -11,7 +11,7 @@ So the compiler must give:
 - each `Fault` its `cause`;
 - the events in `MARKS`, wherever they happen in play, even in a system that is built without events;
 - the events in `NOTES`, which it hands to `with_notes_taken` as its very last pass;
-- `System.rules`, `System.empties` and `System.covers_every_board`, as their comments say.
+- `System.rules`, `System.corners` and `System.covers_every_board`, as their comments say.
 """
 
 import math
@@ -29,6 +29,8 @@ from .terms import TRUE, Const, Free, Load, Term, subterms
 # `state` lasts from turn to turn, `scratch` is 0 between turns, and a `reading` never changes.
 Role = Literal["state", "scratch", "reading"]
 
+# `min` or `max` of nothing; a counter held at an end of its range; several winners, or the first of several.
+CornerKind = Literal["min", "max", "bound", "shared_win", "first_winner"]
 
 # By a table's name: the spaces of each seat's pieces, or one tuple of spaces if they are shared.
 PieceSpaces = Mapping[str, tuple[tuple[Label, ...], ...]]
@@ -52,6 +54,9 @@ class Kind(StrEnum):
     HAND = auto()  # [seat - 1, card]
     OUT = auto()  # [seat - 1]: the player has dropped out
     REVERSED = auto()  # play goes against seat order
+    OWED = auto()  # [seat - 1]: extra turns that are still to come
+    FINISHED = auto()  # [seat - 1]: the player wins when the round is over
+    HISTORY = auto()  # of who has had the turns, under every reading alike; one reading alone looks at it
     IN_PLAY = auto()  # [card]; scratch, for the cards that are drawn and not yet discarded
     READING = "rule"  # its table is the question
     MIX = auto()  # on any board: how many there are of each card or kind
@@ -114,6 +119,7 @@ class Variable:
     table: str = ""
     sorts_by_seat: tuple[Sort, ...] = ()  # in place of `sort`, where each seat has a route of its own
     is_hidden: bool = False  # of a hand: a player sees only their own row
+    read_under: tuple[str, str] | None = None  # of history: the question and the reading
 
     def labels(self, values: Sequence[int]) -> list[Label]:
         """Of all its slots."""
@@ -236,11 +242,11 @@ class Fault:
 Step = Assign | Branch | Pick | Event | Consult | Boundary | End | Fault
 
 # Events that proofs ask about, which even a system built without events keeps:
-# `land` (detail: space), `rule` (about: a key of `System.rules`), `spare_steps`, and `empty` (about: a key
-# of `System.empties`), which happens just where play takes `min` or `max` of nothing, and Python would.
+# `land` (detail: space), `rule` (about: a key of `System.rules`), `spare_steps`, and `corner` (about: a key
+# of `System.corners`), which happens just where play comes to that corner.
 # `sorting` comes just before like pieces are sorted at a turn's end, and `dealt` after each card that is
 # dealt. Proofs cut play at those two.
-MARKS = frozenset({"land", "rule", "spare_steps", "empty", "sorting", "dealt"})
+MARKS = frozenset({"land", "rule", "spare_steps", "corner", "sorting", "dealt"})
 
 # Events by which the compiler annotates its steps. Every pass must treat them as events that play goes on
 # from, and keep their details, so that the steps after them are right for a reader that does go on.
@@ -325,8 +331,8 @@ class System:
     # its `rule` event never happens, so that must happen wherever play runs it, conditions included. An
     # action that a strategy calls, or only claims and hints, is no rule of play.
     rules: Mapping[str, int] = field(default_factory=dict)
-    # Each call that an `empty` event can name, by any key: `min` or `max`, and its line.
-    empties: Mapping[str, tuple[str, int]] = field(default_factory=dict)
+    # What a rule settles without saying so, by any key, with its line.
+    corners: Mapping[str, tuple[CornerKind, int]] = field(default_factory=dict)
     # Only of an any-board system: whether its play includes all play on each board. It does not if any rule,
     # condition or claim uses a group other than by `in`, or does arithmetic or ordering on a graph's labels.
     covers_every_board: bool = False

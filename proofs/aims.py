@@ -13,7 +13,7 @@ AimKind = Literal[
     "rule",
     "land",
     "spare_steps",
-    "empty",
+    "corner",
     "status",
     "endless_turn",
     "no_finish",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from ..model.board import Label
 from ..model.game import Expect, Game, Readings
 from ..model.interpret import Need
+from ..model.system import CornerKind
 from ..model.trace import Trace
 
 if TYPE_CHECKING:
@@ -84,10 +85,10 @@ class IdleRule:
 
 
 @dataclass(frozen=True)
-class EmptyCall:
-    """A game, under the default readings, whose last turn takes `min` or `max` of nothing and so gets 0."""
+class Corner:
+    """A game, under the default readings, whose last turn meets what a rule settles without saying so."""
 
-    function: str
+    kind: CornerKind
     line: int
     players: int
     trace: Trace
@@ -98,7 +99,7 @@ class CheckResult:
     claims: tuple[ClaimResult, ...]
     idle_rules: tuple[IdleRule, ...] = ()
     certificates: tuple[tuple[str, "Certificate"], ...] = ()  # each with its claim's id, or none for a rule
-    empty_calls: tuple[EmptyCall, ...] = ()
+    corners: tuple[Corner, ...] = ()
 
 
 @dataclass(frozen=True)

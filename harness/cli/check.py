@@ -70,7 +70,7 @@ def check(
     from .files import Outputs
     from .saving import claim_traces, save_certificates, save_traces
     from .session import choose_games, runner_for, settings_for
-    from .work import Plan, merged_claims, merged_empty_calls, merged_idle_rules, run_plans
+    from .work import Plan, merged_claims, merged_corners, merged_idle_rules, run_plans
 
     settings = settings_for(seed, timeout, jobs, effort)
     chosen = choose_games(games, rule, set_, players, settings)
@@ -92,7 +92,7 @@ def check(
         results = run_plans(runner, "Checking claims", chosen, {"check": plan, "examples": examples})
     played = [[row for rows in result["examples"] for row in rows] for result in results]
     found = [
-        (each.game, merged_claims(rows), merged_idle_rules(rows), merged_empty_calls(rows))
+        (each.game, merged_claims(rows), merged_idle_rules(rows), merged_corners(rows))
         for each, rows in zip(chosen, (result["check"] for result in results), strict=True)
     ]
     if traces:

@@ -104,7 +104,7 @@ class Report:
                 tuple(count.result for count in result["odds"] if count.result),
                 any(count.has_choices for count in result["odds"]),
                 tuple(count for count in result["odds"] if not count.result),
-                work.merged_empty_calls(result["check"]),
+                work.merged_corners(result["check"]),
                 board_results(result),
                 rulebook=text,
             )

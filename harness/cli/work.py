@@ -12,7 +12,7 @@ from ...model.cache.keys import meaning_of, without_claims
 from ...model.game import Game
 from ...model.system import Pick
 from ...proofs.jobs import OUT_OF_TIME, UNDER_WAY, Runner, Settings, cores
-from ...proofs.results import CheckResult, ClaimResult, EmptyCall, IdleRule, Play, QuestionResult
+from ...proofs.results import CheckResult, ClaimResult, Corner, IdleRule, Play, QuestionResult
 from ...proofs.workers import Job, Unfinished, announce, as_part, give_back_memory
 from ...reports.wording.odds import CountOdds
 from ...reports.wording.phrases import grouped
@@ -99,9 +99,9 @@ def merged_idle_rules(results: Sequence[CheckResult]) -> tuple[IdleRule, ...]:
     return tuple(sorted(idle, key=lambda rule: (rule.line, rule.rule, rule.players, rule.method)))
 
 
-def merged_empty_calls(results: Sequence[CheckResult]) -> tuple[EmptyCall, ...]:
-    calls = (call for result in results for call in result.empty_calls)
-    return tuple(sorted(calls, key=lambda call: (call.line, call.function, call.players)))
+def merged_corners(results: Sequence[CheckResult]) -> tuple[Corner, ...]:
+    corners = (corner for result in results for corner in result.corners)
+    return tuple(sorted(corners, key=lambda corner: (corner.line, corner.kind, corner.players)))
 
 
 def merged_questions(results: Sequence[Sequence[QuestionResult]]) -> tuple[QuestionResult, ...]:

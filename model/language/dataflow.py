@@ -108,8 +108,10 @@ def _never_returns(action: Function) -> bool:
 
 
 def may_be_left(function: Function) -> bool:
-    """Whether it makes a choice, which leaves the `do` if there is no option."""
-    return any(isinstance(part, Call) and part.callee == "choose" for part in walk(*function.body))
+    """A choice with no option leaves the `do`, and so may a tie."""
+    return any(
+        isinstance(part, Call) and part.callee in ("choose", "highest") for part in walk(*function.body)
+    )
 
 
 @lru_cache(maxsize=4096)

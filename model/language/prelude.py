@@ -43,16 +43,11 @@ from .tree import (
 )
 
 # The variables without an index that the prelude assigns to. Any other name that it assigns is a local.
-_GLOBALS: tuple[str, ...] = (
-    "turn",
-    "upcoming",
-    "moved",
-    "counted",
-    "captures",
-    "was_pushed",
-    "could_not_move",
+_GLOBALS = (
+    *("turn", "upcoming", "is_a_turn", "is_next_named", "is_reversed", "in_the_bank"),
+    *("moved", "counted", "captures", "was_pushed", "could_not_move"),
+    *("last_player", "turns_again", "opener"),
 )
-_GLOBALS += ("is_a_turn", "is_next_named", "is_reversed", "in_the_bank")
 _OPERATORS: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "subtract",

@@ -5,29 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..board import Board
 from ..game import Code, Game
-from ..standard import questions_for
+from .raised import questions_raised
 from .syntax import called_name, claimed_conditions_of, conditions_of, folded, nodes_in, statements_of
 
 _USUAL_MOST_MISSED_TURNS, _LONGEST_SKIP = 255, 10_000
-_PLACING = ("chain", "occupied", "occupied_when", "bumped")
-_QUESTIONS_OF_VERB = {
-    "move": ("overshoot", "before_start", "backward", *_PLACING),
-    "go_to": _PLACING,
-    "swap": _PLACING,
-    "draw": ("empty_deck",),
-    "take": ("duplicate", "full_hand", "empty_supply"),
-    "give": ("duplicate", "full_hand"),
-    "choose": ("no_choice",),
-    "highest": ("tie",),
-    "deal": ("empty_deck",),
-    "refill": ("empty_deck",),
-    "pay": ("cannot_pay",),
-    "collect": ("empty_bank",),
-    "win_by": ("tied_score",),
-}
-_OF_SEVERAL_PIECES = ("own_piece", "blockade", "must_enter", "must_capture", "lane_jump")
 
 
 @dataclass(frozen=True)
@@ -57,7 +39,7 @@ def usage_of(game: Game) -> Usage:
         verbs=verbs,
         quoted=tuple(dict.fromkeys(quoted.values())),
         used_as_values=frozenset(word for node, word in quoted.items() if node not in compared),
-        questions=_questions(game, verbs, names),
+        questions=questions_raised(game, verbs, names),
         moves_others=any(map(_moves_another, played)),
         most_missed_turns=_most_missed_turns(game, played),
     )
@@ -73,72 +55,6 @@ def branch_rule(path: str, code: Code, block: list[ast.stmt]) -> str | None:
     if not block or (len(block) == 1 and isinstance(block[0], ast.If | ast.Pass)):
         return None
     return f"{path}:{code.line_of(block[0].lineno)}"
-
-
-def _questions(game: Game, verbs: frozenset[str], names: set[str]) -> tuple[str, ...]:
-    used = {question for verb in verbs for question in _QUESTIONS_OF_VERB.get(verb, ())}
-    if all(items.hold is None for items in game.items.values()):
-        used.discard("full_hand")
-    if game.board and game.board.goal_needs:
-        used.add("goal_standing")
-    if game.board and "move" in verbs:
-        if not game.board.layout.is_track:
-            used |= {"u_turn", "dead_end"}
-        elif game.board.goal_needs or any("wins" in code.text for _, code in statements_of(game)):
-            used.add("dead_end")
-    if game.board and game.board.layout.is_loop:
-        used -= {"before_start", "u_turn", "dead_end"}
-    if game.board and game.format > 1:
-        used |= _of_format_2(game, game.board.layout, verbs, used)
-    if verbs >= {"skip", "next_turn"}:
-        used.add("extra_and_miss")
-    if game.pieces and game.board:
-        used = _with_pieces(game, game.board.layout, verbs, used)
-    if not (game.money and game.money.total):
-        used.discard("empty_bank")
-    standard = questions_for(game.features)
-    return tuple(
-        name for name in game.questions if name in used or folded(name) in names or name not in standard
-    )
-
-
-def _of_format_2(game: Game, board: Board, verbs: frozenset[str], used: set[str]) -> set[str]:
-    groups, faces = (
-        game.spaces.values(),
-        (f for s in (*game.dice.values(), *game.decks.values()) for f in s.faces),
-    )
-    has_effects, moves = bool(board.jumps) or any(group.do for group in groups), "move" in verbs
-    by_cards = any(face.do for face in faces) and (moves or "go_to" in verbs)
-    turning = (("overshoot", "bounce"), ("dead_end", "turn_round"))
-    may_turn = any(q in used and (r in game.questions[q].readings or _is_local(game, q)) for q, r in turning)
-    applies = {
-        "bounce_space": has_effects and may_turn,
-        "loop_back": moves and board.is_loop and not game.pieces,
-        "none_ahead": "next_in" in verbs and not board.is_loop,
-        "card_space": by_cards and has_effects,
-        "card_stops": by_cards and moves and any(group.stop for group in groups),
-        "card_passes": by_cards and moves and any(group.passing for group in groups),
-        "card_wins": by_cards and board.goal is not None,
-    }
-    return {question for question, does in applies.items() if does}
-
-
-def _is_local(game: Game, question: str) -> bool:
-    return any(question in getattr(table, "rules", ()) for table in game.tables())
-
-
-def _with_pieces(game: Game, board: Board, verbs: frozenset[str], used: set[str]) -> set[str]:
-    if verbs & {"move", "movable", "target"}:
-        used |= {"overshoot", "occupied", "must_move"}
-        used |= {"enter_onto"} if any(table.enter for table in game.pieces.values()) else set()
-        used |= {"unused_roll"} if "next_turn" in verbs else set()
-        used |= set() if game.has_one_piece_each else set(_OF_SEVERAL_PIECES)
-    used |= {"stack"} if "occupied" in used else set()
-    used -= set() if board.has_forks else {"u_turn", "dead_end"}
-    used -= set() if board.routes else {"lane_jump"}
-    if all(table.shared for table in game.pieces.values()):
-        used -= {"occupied", "occupied_when", "bumped", "must_capture", "stack", "enter_onto"}
-    return used
 
 
 def rule_lines(game: Game) -> Iterator[tuple[str, dict[str, int]]]:

@@ -54,6 +54,7 @@ _SIGNATURES = {
     "any all sum min max": "[N -> N",
     "range": "N N -> [N",
     "counter set_counter": "N N N -> N",
+    "corner": "N -> N",
     "number_as_pair": "N -> P",
     "word_as_pair space_as_pair": "S -> P",
     "number_of": "P -> N",

@@ -202,6 +202,7 @@ class _Assembler:
 
 def _features(board: BoardReader, format: int, pieces: bool, money: bool) -> frozenset[Feature]:
     layout = board.table.layout if board.table else None
+    one_piece = format > 1 and not pieces and layout
     has: dict[Feature, object] = {
         "format 2": format > 1,
         "pieces": pieces,
@@ -210,6 +211,10 @@ def _features(board: BoardReader, format: int, pieces: bool, money: bool) -> fro
         "routes": layout and layout.routes,
         "ring": layout and layout.routes and all(of_route(layout, name).ring_end for name in layout.routes),
         "pieces at forks": layout and pieces and layout.has_forks,
+        "board": format > 1 and layout,
+        "one piece": one_piece,
+        "paths": one_piece and one_piece.has_forks,
+        "loop": one_piece and one_piece.is_loop,
     }
     return frozenset(feature for feature, is_there in has.items() if is_there)
 

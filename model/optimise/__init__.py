@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ..system import Clause, Kind, Sort, Step, System, Variable, target_of, terms_of
+from ..system import Clause, CornerKind, Kind, Sort, Step, System, Variable, target_of, terms_of
 from ..terms import TRUE, Const, Free, Load, Lookup, Op, Term, rewritten, subterms
 from .intervals import ZERO, Bounds, Interval, hull
 from .ranges import ranges_at, written
@@ -26,7 +26,7 @@ class Cfg:
     claims: Mapping[str, tuple[Clause, ...]]
     hints: tuple[Term, ...]
     rules: Mapping[str, int]
-    empties: Mapping[str, tuple[str, int]]
+    corners: Mapping[str, tuple[CornerKind, int]]
     covers_every_board: bool
     in_play: Mapping[str, str]  # the scratch of that kind, each with its deck
     spaces: Sort
@@ -85,7 +85,7 @@ def optimise(cfg: Cfg, *, rewriting: bool = True) -> System:
         claims,
         hints,
         cfg.rules,
-        cfg.empties,
+        cfg.corners,
         cfg.covers_every_board,
         spaces=cfg.spaces,
     )

@@ -16,7 +16,7 @@ from . import Analysis
 
 
 class ClaimLedger:
-    """With `on_rules`, it also asks which rules are idle and which calls are empty."""
+    """With `on_rules`, it also asks which rules are idle and which corners are met."""
 
     def __init__(
         self,
@@ -33,7 +33,7 @@ class ClaimLedger:
         self.system = analysis.system(self.open)
         self.aims = [aim for claim in claims for aim in claim.aims]
         self.rules = [Aim("rule", rule) for rule in self.system.rules if on_rules]
-        self.empties = [Aim("empty", call) for call in self.system.empties if on_rules]
+        self.corners = [Aim("corner", key) for key in self.system.corners if on_rules]
         self.default = self.scenario({})
         self.unmet: list[tuple[Scenario, list[Aim]]] = []  # the defaults meet these, and it seems not to
         # By a scenario's readings: what recalls a sampled game that did not end.
@@ -85,7 +85,7 @@ class ClaimLedger:
 
     @property
     def all_aims(self) -> list[Aim]:
-        return [*self.aims, *self.side_aims, *self.empties]
+        return [*self.aims, *self.side_aims, *self.corners]
 
     def undecided(self, aims: Iterable[Aim], scenario: Scenario | None = None) -> list[Aim]:
         """Under the defaults, if no scenario is given."""

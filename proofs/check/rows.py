@@ -12,7 +12,7 @@ from ..claims import OF_EACH, Claim
 from ..evidence import Certificate, Scenario
 from ..explicit.confirm import Confirmed, confirm
 from ..explicit.small_boards import small_boards
-from ..results import Breach, CheckResult, ClaimResult, EmptyCall, IdleRule, OtherBoard
+from ..results import Breach, CheckResult, ClaimResult, Corner, IdleRule, OtherBoard
 
 _MOST_SPACES_NAMED = 20
 
@@ -21,7 +21,7 @@ def rows(ledger: ClaimLedger, is_final: bool = True) -> CheckResult:
     claims = tuple(_row(ledger, claim) for claim in ledger.claims)
     claims = claims if is_final else tuple(map(_so_far, claims))
     certificates = tuple(dict(_certificates(ledger)).values())
-    return CheckResult(claims, tuple(_idle_rules(ledger)), certificates, tuple(_empty_calls(ledger)))
+    return CheckResult(claims, tuple(_idle_rules(ledger)), certificates, tuple(_corners(ledger)))
 
 
 def _so_far(row: ClaimResult) -> ClaimResult:
@@ -93,10 +93,10 @@ def _other_board(ledger: ClaimLedger, aim: Aim) -> OtherBoard | None:
     return OtherBoard(game, changes, confirm(game, system, {}, aim, found[1], ledger.budget.recheck).trace)
 
 
-def _empty_calls(ledger: ClaimLedger) -> Iterator[EmptyCall]:
-    for aim in ledger.empties:
+def _corners(ledger: ClaimLedger) -> Iterator[Corner]:
+    for aim in ledger.corners:
         if shown := _confirmed(ledger, aim, ledger.default):
-            yield EmptyCall(*ledger.system.empties[str(aim.about)], ledger.analysis.players, shown.trace)
+            yield Corner(*ledger.system.corners[str(aim.about)], ledger.analysis.players, shown.trace)
 
 
 def _method(ledger: ClaimLedger, claim: Claim, scenario: Scenario) -> str:

@@ -37,7 +37,7 @@ def _decide(analysis: Analysis, claims: tuple[Claim, ...], on_rules: bool, certi
         return part.findings
 
     first = ledger(tuple(claim for claim in claims if not claim.is_own), Findings(), on_rules)
-    places = (*first.rules, *first.empties)
+    places = (*first.rules, *first.corners)
     asked = ([(claim.id, claim.expect, claim.aims) for claim in first.claims], _order(first), certify)
     findings, places_then = analysis.step("built-in claims", asked, lambda: (worked_on(first), places))
     _rename(findings, dict(zip(places_then, places, strict=True)))
@@ -47,10 +47,10 @@ def _decide(analysis: Analysis, claims: tuple[Claim, ...], on_rules: bool, certi
 
 
 def _order(ledger: ClaimLedger) -> list[int]:
-    """Which of the rules and calls share a line. That is all that the findings owe to the lines."""
+    """Which of the rules and corners share a line. That is all that the findings owe to the lines."""
     system = ledger.system
     lines = [system.rules[str(aim.about)] for aim in ledger.rules]
-    lines += [system.empties[str(aim.about)][1] for aim in ledger.empties]
+    lines += [system.corners[str(aim.about)][1] for aim in ledger.corners]
     return list(map(lines.index, lines))
 
 

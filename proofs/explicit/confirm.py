@@ -56,9 +56,9 @@ def _judge(aim: Aim, run: Run, trace: Trace, most_states: int) -> str | None:
     if aim.kind == "spare_steps":
         who = next((each.details["who"] for each in last.happenings if each.kind == "spare_steps"), None)
         return None if who is None else f"player {who} wins with steps left over"
-    if aim.kind == "empty":
+    if aim.kind == "corner":
         return (
-            "" if any((each.kind, each.about) == ("empty", aim.about) for each in last.happenings) else None
+            "" if any((each.kind, each.about) == ("corner", aim.about) for each in last.happenings) else None
         )
     if aim.kind == "status":
         return _stoppage(trace) if last.status == aim.about else None

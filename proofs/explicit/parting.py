@@ -116,7 +116,7 @@ def _view(run: Run) -> object:
         return _offer(run.need)
     if run.status not in ("between", "ended"):
         return run.status
-    placed = {variable.name for variable in run.system.of_kind(Kind.AT, Kind.PIECES)}
+    placed = {variable.name for variable in run.system.of_kind(Kind.AT, Kind.PIECES, Kind.HISTORY)}
     unseen = {name for name, v in run.system.variables.items() if run.status == "ended" and not is_seen(v)}
     counts = {
         key: n for key, n in run.snapshot().items() if n and key[0] not in placed and key[0] not in unseen

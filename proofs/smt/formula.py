@@ -31,7 +31,8 @@ class Node:
     ) -> None:
         self.operator, self.arguments, self.name = operator, arguments, name
         self.low, self.high = between
-        self.support, self.is_linear = 0, operator not in ("mul", "div", "mod")
+        is_scaled = operator == "mul" and any(isinstance(part, int) for part in arguments)
+        self.support, self.is_linear = 0, is_scaled or operator not in ("mul", "div", "mod")
         for part in arguments:
             if not isinstance(part, int):
                 self.support |= part.support
@@ -107,6 +108,10 @@ class Formulas:
             return MEANING[operator](*parts)
         if operator == "add":
             return self._sum(parts)
+        if operator == "mul" and len(parts) == 2 and all(isinstance(part, Node) for part in parts):
+            for factor, other in (parts, parts[::-1]):
+                if isinstance(factor, Node) and factor.has_constant_leaves:  # so that it stays linear
+                    return self._times(factor, other)
         if operator == "min" and len(parts) == 2 and isinstance(counted := parts[0], Node):
             base, change = self._as_change(counted)
             if (
@@ -121,6 +126,11 @@ class Formulas:
                 result = self.narrow(chosen, *result_of(operator, [range_of(result), range_of(part)]))
             return result
         return 0 if operator in ("sub", "lt") and parts[0] is parts[1] else self._node(operator, tuple(parts))
+
+    def _times(self, factor: Formula, other: Formula) -> Formula:
+        if isinstance(factor, int):
+            return self.apply("mul", (other, factor))
+        return self._through(factor, ("mul", other), lambda side: self._times(side, other))
 
     def lt(self, a: Formula, b: Formula) -> Formula:
         return self.apply("lt", (a, b))

@@ -7,7 +7,7 @@ from ...model.optimise.intervals import Interval
 from .formula import Formula, Node, range_of
 from .smtlib import Writer, is_boolean
 
-_SYMBOLS = {"add": "+", "sub": "-", "eq": "=", "lt": "<"}
+_SYMBOLS = {"add": "+", "sub": "-", "mul": "*", "eq": "=", "lt": "<"}
 
 
 class IntegerWriter(Writer):

@@ -101,7 +101,7 @@ def _is_hit(encoding: Encoding, step: Step, point: Point, mark: Monitor) -> Form
         return int(isinstance(step, Fault) and mark.about == ("limit" if step.is_limit else "halted"))
     if mark.kind == "question":
         return int(isinstance(step, Consult) and step.question == mark.about)
-    if mark.kind not in ("rule", "land", "spare_steps", "empty"):
+    if mark.kind not in ("rule", "land", "spare_steps", "corner"):
         raise ValueError(f"{mark} is no step's doing")
     if not isinstance(step, Event) or step.kind != mark.kind:
         return 0

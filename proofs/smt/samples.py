@@ -14,7 +14,7 @@ import numpy as np
 from ...model.interpret import Run
 from ...model.system import System, Variable, with_terms
 from ...model.terms import Const, Free, Load, Term, add, apply, rebuild
-from .columns import Column, column
+from .columns import Column, States, column
 
 _TURNS, _TURNS_A_GAME, _GAMES, _INPUTS_A_TURN, _STATES_A_STEP = 500, 120, 40, 200, 100
 _MOST_STEPS = 150_000
@@ -43,6 +43,9 @@ class Samples:
         return column(
             self._system, term, self._rows.T, np.flatnonzero((self._steps == step) | (step is None))
         )
+
+    def states(self, step: int) -> States:
+        return np.compress(self._steps == step, self._rows.T, axis=1)
 
     def breaks(self, term: Term, step: int) -> bool:
         if term not in self._broken:

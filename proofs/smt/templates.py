@@ -71,6 +71,9 @@ class Templates:
             for variable in variables.values()
             if variable.role != "reading" and not variable.shape and variable.high == self._system.players
         ]
+        players = Const(self._system.players)
+        owners = (v for v in self._system.of_kind(Kind.COUNTER) if players.value < v.high <= _SMALL)
+        seats += [le(cell, players) for variable in owners for cell in variable.cells]
         return self._unrefuted({cut: [*nothing, *seats] for cut in self._cuts})
 
     def stocks(self) -> Candidates:

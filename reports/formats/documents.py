@@ -8,7 +8,7 @@ from ...model.trace import Trace
 from ...proofs.questions.ranking import flaws_of, heads
 from ...proofs.results import (
     ClaimResult,
-    EmptyCall,
+    Corner,
     IdleRule,
     OddsResult,
     QuestionResult,
@@ -40,15 +40,15 @@ def check_rows(
     game: Game,
     claims: Sequence[ClaimResult],
     idle: Sequence[IdleRule],
-    empty: Sequence[EmptyCall],
+    corners: Sequence[Corner],
     strict: bool,
 ) -> Json:
     return {
         "claims": [_claim(game, claim, strict) for claim in claims],
         "idle_rules": [asdict(rule) | {"rests_on": list(game.assumptions)} for rule in idle],
-        "empty_calls": [
-            {"function": c.function, "line": c.line, "players": c.players, "trace": _trace(game, c.trace)}
-            for c in empty
+        "corners": [
+            {"kind": c.kind, "line": c.line, "players": c.players, "trace": _trace(game, c.trace)}
+            for c in corners
         ],
     }
 
@@ -87,7 +87,7 @@ def report_rows(analysis: GameResults) -> Json:
     game = analysis.game
     return {
         "summary": tally(analysis),
-        **check_rows(game, analysis.claims, analysis.idle_rules, analysis.empty_calls, strict=False),
+        **check_rows(game, analysis.claims, analysis.idle_rules, analysis.corners, strict=False),
         **question_rows(game, [result for story in analysis.question_stories for result in story.results]),
         **board_rows(analysis.survivals),
         **odds_rows(analysis.odds, analysis.no_odds),

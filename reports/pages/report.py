@@ -11,6 +11,7 @@ from ..pictures.board import MOST_SPACES, heat_map, landings
 from ..pictures.pins import letters
 from ..wording import claims, odds, parting, phrases, questions, shifts, summary
 from ..wording.brief import Brief
+from ..wording.corners import corner_stories
 from ..wording.results import GameResults
 from .anchors import claim_anchor, question_anchor
 from .examples import ExampleGame, as_lists
@@ -72,6 +73,7 @@ def _context(analysis: GameResults, drawing: Drawing | None) -> dict[str, object
         "caution": summary.caution(analysis),
         "headlines": summary.headlines(analysis),
         "idle_rules": list(claims.idle_rule_sentences(game, analysis.idle_rules)),
+        "corners": corner_stories(analysis.corners),
         "conditions": odds.conditions(game, analysis.odds, analysis.has_choices),
         "unknown_odds": odds.unknown_odds(analysis.no_odds),
         "weights_play": questions.weights_play(analysis.questions) if analysis.has_choices else "",

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ...model.game import Game
 from ...model.trace import Trace
-from ...proofs.results import ClaimResult, EmptyCall, IdleRule
+from ...proofs.results import ClaimResult, Corner, IdleRule
 from ..wording.claims import ClaimStory, claim_stories, idle_rule_sentences
-from ..wording.phrases import grouped, player_counts, title_of
+from ..wording.corners import corner_stories
+from ..wording.phrases import player_counts, title_of
 from ..wording.text import counted, one_line
 from .trace import assumed_lines, indented, trace_lines
 
@@ -21,7 +22,7 @@ def check_lines(
     game: Game,
     claims: Sequence[ClaimResult],
     idle: Sequence[IdleRule],
-    empty: Sequence[EmptyCall],
+    corners: Sequence[Corner],
     *,
     strict: bool,
     named: bool,
@@ -33,13 +34,8 @@ def check_lines(
     if idle:
         lines += ["", "Rules that can never fire under the default readings:"]
         lines += indented(idle_rule_sentences(game, idle), 2)
-    for calls in grouped(empty, lambda call: (call.line, call.function)):
-        first, counts = calls[0], player_counts([call.players for call in calls])
-        lines += [
-            "",
-            f"Line {first.line} can take {first.function} of nothing, which counts as 0 ({counts}).",
-        ]
-        lines += _game(game, first.trace, _TURNS_OF_A_FAILURE)
+    for corner in corner_stories(corners):
+        lines += ["", f"{corner.ask} {corner.text}", *_game(game, corner.trace, _TURNS_OF_AN_ASIDE)]
     outcomes = Counter[str](claim.outcome(strict) for claim in claims)
     tally = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in _TAGS if outcomes[outcome])
     judged = "over all declared readings" if strict else "under the default readings"

@@ -9,7 +9,8 @@ from ...model.trace import Snapshot, Trace
 from .text import words
 
 # A reader takes these for granted from turn to turn: the next seat, and cards and items changing piles.
-_ROUTINE = (TURN, WON, "pile", "discards", "supply")
+_ROUTINE = (TURN, WON, "pile", "discards", "supply", Kind.HISTORY)
+_STANDINGS = {WON: "has won", Kind.OUT: "is out", Kind.FINISHED: "has finished"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,9 @@ def _grouped(state: Snapshot) -> Snapshot:
 
 
 def _differing(one: Snapshot, other: Snapshot) -> list[tuple[Label, ...]]:
-    return [key for key, value in other.items() if one.get(key, value) != value]
+    return [
+        key for key, value in other.items() if one.get(key, value) != value and _family(key) != Kind.HISTORY
+    ]
 
 
 def _family(key: tuple[Label, ...]) -> str:
@@ -91,15 +94,15 @@ def _subject(key: tuple[Label, ...]) -> str:
     kinds = [words(index) for index in key[1:] if isinstance(index, str)]
     if family == AT:
         return seats[0]
-    if family in (WON, Kind.OUT):
-        return f"{seats[0]} {'has won' if family == WON else 'is out'}"
-    what = {"held": " ".join(kinds), "skips": "turns to miss"}.get(family)
+    if family in _STANDINGS:
+        return f"{seats[0]} {_STANDINGS[family]}"
+    what = {"held": " ".join(kinds), "skips": "turns to miss", "owed": "further extra turns"}.get(family)
     what = what or " ".join([name, *(f"({kind})" for kind in kinds)])
     return f"{seats[0]}'s {what}" if seats else what
 
 
 def _value(key: tuple[Label, ...], value: Label) -> str:
-    if _family(key) in (WON, Kind.OUT, Kind.REVERSED):
+    if _family(key) in (*_STANDINGS, Kind.REVERSED):
         return "yes" if value else "no"
     if _family(key) == TURN:
         return f"Player {value}" if value else "nobody"

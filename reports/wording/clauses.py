@@ -38,6 +38,9 @@ _DEEDS = {
     "pass_card": "passes '{card}' to Player {other}",
     "drop_out": "drops out",
     "no_extra_turn": "gets no extra turn",
+    "owed_turn": "has a further extra turn",
+    "finish": "will win when the round is over",
+    "give_up": "gives everything back",
 }
 # The same, where a player has several pieces. `table` is what they are called.
 _DEEDS_OF_PIECES = {
@@ -63,6 +66,7 @@ _REFUSALS = {
 }
 _REMARKS = {
     "tie": "it is a tie",
+    "no_highest": "nobody is highest",
     "reverse": "the order of play reverses",
     "nobody_wins": "the game ends with no winner",
     "reshuffle": "the {about} deck is reshuffled",

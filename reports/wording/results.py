@@ -6,7 +6,7 @@ from functools import cached_property
 from ...model.game import Game, Readings
 from ...model.rulebook import QuotedText
 from ...proofs.questions.ranking import ranked
-from ...proofs.results import ClaimResult, EmptyCall, IdleRule, OddsResult, QuestionResult
+from ...proofs.results import ClaimResult, Corner, IdleRule, OddsResult, QuestionResult
 from .boards import Survival, survivals
 from .claims import ClaimStory, breaks_the_game, claim_stories
 from .odds import CountOdds, OddsStory
@@ -28,7 +28,7 @@ class GameResults:
     odds: tuple[OddsResult, ...] = ()
     has_choices: bool = False
     no_odds: tuple[CountOdds, ...] = ()
-    empty_calls: tuple[EmptyCall, ...] = ()
+    corners: tuple[Corner, ...] = ()
     boards: tuple[tuple[QuestionResult, ...], ...] = ()  # the questions again, on each redrawn board
 
     @cached_property

@@ -92,6 +92,9 @@ def test_each_combination_of_readings_plays_like_one_that_is_searched(seed):
         assert game_under(dict(zip(allowed, combination, strict=True))) in searched
 
 
+ALL_SCORE = "for q in players: q.score = 3\n"
+
+
 @pytest.mark.parametrize(
     ("turn", "found"),
     [
@@ -103,8 +106,28 @@ def test_each_combination_of_readings_plays_like_one_that_is_searched(seed):
 )
 def test_a_game_that_takes_the_least_or_most_of_nothing_is_shown(turn, found):
     result = checked(game(turn, TRACK, "[spaces.marks]\nat = [3, 7]\n", counter(0, 9), players=1), 1)
-    assert [(call.function, len(call.trace.turns)) for call in result.empty_calls] == found
+    assert [(each.kind, len(each.trace.turns)) for each in result.corners] == found
     assert {row.outcome() for row in result.claims} == {"as expected"}
+
+
+@pytest.mark.parametrize(
+    ("turn", "found"),
+    [
+        ("score = min(score + 2, 3)", [("bound", 3)]),
+        ("score = max(min(score - 1, 3), 0)", [("bound", 1)]),
+        ("score = min(score + 1, 2)", []),
+        ("score = min(me, 3)", []),
+        (f"{ALL_SCORE}for p in players:\n    if p.score == 3: win(p)", [("first_winner", 1)]),
+        (f"{ALL_SCORE}win([p for p in players if p.score == 3])", [("shared_win", 1)]),
+        (f"{ALL_SCORE}best = [p for p in players if p.score == 3]\nwin(best)", [("shared_win", 1)]),
+        ("score = 3\nfor p in players:\n    if p.score == 3: win(p)", []),
+        ("best = me\nwin(best)", []),
+        ("win(players)", []),
+    ],
+)
+def test_a_game_that_meets_a_bound_or_has_two_winners_is_shown(turn, found):
+    result = checked(game(turn, "[counters.score]\nrange = [0, 3]\n", players=2), 2)
+    assert [(each.kind, len(each.trace.turns)) for each in result.corners] == found
 
 
 def test_a_trap_is_rechecked_to_its_last_state_or_the_result_says_how_far():

@@ -18,6 +18,7 @@ from boardproof.proofs.certificates.index import joined, scripts
 from boardproof.proofs.jobs import Runner, Settings
 from boardproof.proofs.liveness.by_ranks import prove_termination
 from boardproof.proofs.liveness.dead_end import dead_end
+from boardproof.proofs.liveness.strategy.by_progress import by_counters
 from boardproof.proofs.liveness.strategy.obligations import Descent
 from boardproof.proofs.liveness.strategy.rank import Rank
 from boardproof.proofs.liveness.strategy.search import find_strategy
@@ -93,6 +94,44 @@ def test_every_reading_needs_a_way_on(length, holds):
     question = "[questions.q]\nreadings.a = 'A.'\nreadings.b = 'B.'\n"
     turn = f"move({length} if q == 'b' and here == 7 else roll(die))"
     assert bool(strategy_of(game(turn, question))) == holds
+
+
+COLUMNS = """format = 2
+players = 2
+params.height = { 1 = 9, 2 = 12, 3 = 9 }
+dice.die.faces = [1, 2, 3]
+counters.square = { per = [1, 3], range = [0, 40] }
+turn.do = '''
+n = roll(die)
+if all(p.square[n] < height[n] for p in players): square[n] += 1
+if sum(square[k] == height[k] for k in height) >= NEEDED: win()
+'''
+"""
+TOLLS = """format = 2
+players = 2
+board.loop = [0, 7]
+dice.die.faces = [1, 2]
+money.cash = { start = 20, total = 60 }
+spaces.go = { at = 0, passing = true, do = "collect(2)" }
+spaces.toll = { at = [3, 6], do = "if not pay(1 + (here == 3) * EXTRA): win_by(cash)" }
+turn.do = "move(roll(die))"
+rules.occupied = "share"
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        (COLUMNS.replace("NEEDED", "2"), True),
+        (COLUMNS.replace("NEEDED", "3"), False),  # each can close a column that the other needs
+        (TOLLS.replace("EXTRA", "1"), True),
+        (TOLLS.replace("EXTRA", "0"), False),  # a lap pays for both tolls
+    ],
+)
+def test_a_counter_that_rises_or_can_be_drained_is_a_measure(text, holds):
+    prover = prover_of(parse_game(text))
+    prover.strengthen(Round.STOCKS)
+    assert bool(by_counters(prover, Settings(effort=0.3))) == holds
 
 
 def test_a_halt_is_no_end():

@@ -67,5 +67,5 @@ def _compare(run, machine, inputs):
 
 
 def _is_compared(key, status):
-    """A card whose `do` ends the game need not reach the discards."""
-    return status == "between" or not key[0].startswith("discards.")
+    """A card whose `do` ends the game need not reach the discards. Each side keeps history in its own way."""
+    return not key[0].startswith("history." if status == "between" else ("history.", "discards."))

@@ -46,7 +46,7 @@ def lower(
         claims=claims,
         hints=(*lowering.hints, *hints),
         rules=rules.lines,
-        empties=symbols.empties,
+        corners=symbols.corners,
         covers_every_board=symbols.tables.covers_every_board,
         in_play=symbols.in_play,
         spaces=symbols.board.sort if symbols.board else Sort(),
@@ -104,7 +104,7 @@ def _lay_play(lowering: Lowering) -> tuple[int, int]:
     play("begin_turn", game.turn)
 
     cfg.cursor = cards_are_away
-    if lowering.symbols.usage.verbs & {"end_turn", "choose"}:
+    if lowering.symbols.usage.verbs & {"end_turn", "choose"} or lowering.symbols.plays_rounds_out:
         lowering.call("settle_after_cut", site)
     cfg.goto(turn_is_over)
     cfg.cursor = turn_is_over

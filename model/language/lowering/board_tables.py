@@ -129,6 +129,15 @@ class BoardTables:
             self._cache["jump"] = tuple(self.first if to is None else self.numbers[to] for to in targets)
         return self._lookup("jump", space)
 
+    def jump_to(self, space: Term) -> Term:
+        """Where the first jump that ends on this space begins, or `nowhere`."""
+        if self.tables.free:
+            return self.any_space(self.first - 1)
+        if "jump_to" not in self._cache:
+            origins = {to: self.numbers[origin] for origin, to in reversed(list(self.layout.jumps.items()))}
+            self._cache["jump_to"] = tuple(origins.get(s, self.nowhere.value) for s in self.layout.spaces)
+        return self._lookup("jump_to", space)
+
     def behind(self, space: Term) -> Term:
         if self.layout.is_track:
             return apply("max", sub(space, TRUE), self.start)

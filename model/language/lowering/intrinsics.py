@@ -7,12 +7,25 @@ from . import operations
 from .site import PRIMITIVES, Site, primitive
 from .state import answer, in_group
 from .symbols import DEEPEST_FRAME
-from .values import Array, Entity, Member, Members, Scalar, Value, alternatives, as_members, as_term, flag
+from .values import (
+    Array,
+    Entity,
+    Member,
+    Members,
+    Scalar,
+    Value,
+    alternatives,
+    as_members,
+    as_term,
+    flag,
+    listed,
+)
 
 PRIMITIVES.update(
     {
         "effect_of": lambda site, space: site.board.effect(space),
         "jump_from": lambda site, space: site.board.jump(space),
+        "jump_to": lambda site, space: site.board.jump_to(space),
         "behind": lambda site, space: site.board.behind(space),
         "may_be_shared": lambda site, space: site.symbols.may_be_shared(space),
         "frame_has_pieces": lambda site: flag(site.frame in site.lowering.frames.with_pieces),
@@ -71,6 +84,11 @@ def is_among(site: Site, value: Scalar, owner: Entity | Members) -> Term:
 def being_played(site: Site, deck: Entity, card: Term) -> Term:
     frames = range(1, len(site.lowering.frames.opened) + 1)
     return add(*(as_term(cell(site, _in_play(site, deck, frame), card)) for frame in frames))
+
+
+@primitive()
+def in_play_by_frame(site: Site, deck: Entity) -> Members:
+    return listed(_in_play(site, deck, frame) for frame in range(1, site.frame + 1))
 
 
 def _in_play(site: Site, deck: Entity, frame: int) -> Array:
@@ -196,8 +214,14 @@ def can_be(site: Site, question: Const, answer: Const) -> Term:
 
 @primitive()
 def asks(site: Site, question: Const) -> Term:
-    """Whether the game has this question of format 2. In format 1 the id may be that of its own."""
-    return flag(site.symbols.game.format > 1 and word_of(site, question) in site.symbols.usage.questions)
+    """Whether the game raises this standard question of format 2."""
+    return flag(site.symbols.asks(word_of(site, question)))
+
+
+@primitive()
+def may_read(site: Site, question: Const, answer: Const) -> Term:
+    """Whether it does, and can have this reading."""
+    return flag(site.symbols.may_read(word_of(site, question), word_of(site, answer)))
 
 
 @primitive()

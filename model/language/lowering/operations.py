@@ -1,6 +1,7 @@
 """The primitives that know nothing of a game: arithmetic, comparison, and what Python does with lists."""
 
 from itertools import accumulate
+from typing import Literal
 
 from ...system import Cause
 from ...terms import (
@@ -143,17 +144,16 @@ def greatest(site: Site, values: Members, about: tuple[str, int] | None = None) 
     return _extreme(site, "max", values, about)
 
 
-def _extreme(site: Site, name: str, values: Members, written: tuple[str, int] | None) -> Term:
+def _extreme(
+    site: Site, name: Literal["min", "max"], values: Members, written: tuple[str, int] | None
+) -> Term:
     """Of nothing at all it is 0, and play is marked."""
     site.lowering.spend(site, len(values.members))
     if any(member.present != TRUE for member in values.members):
         values = site.cfg.share(values, name)
     numbers = values.terms
-    if written and site.is_play and values.has_any != TRUE:
-        key = f"{name}:{written[1]}"
-        site.symbols.empties[key] = (name, written[1])
-        with site.cfg.only_if(negate(values.has_any)):
-            site.event("empty", key)
+    if written:
+        site.corner(name, written[1], negate(values.has_any))
     if constants := _in_order(numbers, descending=name == "max"):
         numbers = constants
     certain = next((place for place, (present, _) in enumerate(numbers) if present == TRUE), None)
@@ -163,7 +163,7 @@ def _extreme(site: Site, name: str, values: Members, written: tuple[str, int] | 
     # A member that is present stands in for each that is not, which keeps the result's range narrow.
     if any(present != TRUE for present, _ in numbers):
         some = site.cfg.share(some, name)
-    return apply("min" if name == "min" else "max", *(ite(present, term, some) for present, term in numbers))
+    return apply(name, *(ite(present, term, some) for present, term in numbers))
 
 
 def _in_order(numbers: list[tuple[Term, Term]], descending: bool) -> list[tuple[Term, Term]] | None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ...game import LocalRules
-from ...system import MARKS, Cause, Detail, Event, Fault, Sort
-from ...terms import Term
+from ...system import MARKS, Cause, CornerKind, Detail, Event, Fault, Sort
+from ...terms import FALSE, Term
 from ..tree import Local
 from ..typecheck.strategies import Advice
 from .board_tables import BoardTables
@@ -96,6 +96,12 @@ class Site:
             kept = (name for name in values if self.lowering.events or name == "space")
             details = tuple(Detail(name, values[name], self.sort_of(name)) for name in kept)
             self.cfg.emit(lambda following: Event(kind, about, details, following))
+
+    def corner(self, kind: CornerKind, line: int, is_met: Term) -> None:
+        if self.is_play and is_met != FALSE:
+            self.symbols.corners[key := f"{kind}:{line}"] = (kind, line)
+            with self.cfg.only_if(is_met):
+                self.event("corner", key)
 
     def sort_of(self, detail: str) -> Sort:
         if detail in ("origin", "space"):

@@ -2,8 +2,24 @@
 
 from ...board import Label
 from ...game import Counter, Source, SpaceGroup
-from ...system import AT, TURN, WON, Cause, Consult, Kind
-from ...terms import FALSE, TRUE, Const, Load, Term, all_of, eq, ite, le, negate, sub, within
+from ...system import AT, TURN, WON, Cause, Consult, CornerKind, Kind
+from ...terms import (
+    FALSE,
+    TRUE,
+    Const,
+    Load,
+    Op,
+    Term,
+    all_of,
+    any_of,
+    eq,
+    ite,
+    le,
+    lt,
+    negate,
+    sub,
+    within,
+)
 from ..types import ScalarType
 from .site import PRIMITIVES, Site, primitive
 from .values import NO_SYMBOL, Entity, Member, Members, NumberOrWord, Scalar, as_term, equal, first_of, listed
@@ -72,6 +88,7 @@ def counter(site: Site, who: Term, *kind: Term, about: Counter) -> Load:
 
 @primitive(acts=True)
 def set_counter(site: Site, value: Term, who: Term, *kind: Term, about: Counter) -> None:
+    site.corner("bound", site.line, _is_held_back(value, about))
     value, who = site.cfg.freeze(value, about.name), site.cfg.freeze(who, "who")
     kind = tuple(site.cfg.freeze(place, "kind") for place in kind)
     cell = counter(site, who, *kind, about=about)
@@ -84,6 +101,24 @@ def set_counter(site: Site, value: Term, who: Term, *kind: Term, about: Counter)
     store(site, value, cell)
     if bears_on_goal:
         site.lowering.call("watch_goal", site, who)
+
+
+def _is_held_back(value: Term, counter: Counter) -> Term:
+    """Whether `min` or `max` with an end of the counter's range keeps the value from passing it."""
+    if not isinstance(value, Op) or value.operator not in ("min", "max"):
+        return FALSE
+    end = Const(counter.high if value.operator == "min" else counter.low)
+    others = [part for part in value.arguments if part != end]
+    if len(others) != 1 or end not in value.arguments:
+        return FALSE
+    (wanted,) = others
+    is_beyond = lt(end, wanted) if value.operator == "min" else lt(wanted, end)
+    return any_of([is_beyond, _is_held_back(wanted, counter)])
+
+
+@primitive()
+def corner(site: Site, is_met: Term, *, about: CornerKind) -> None:
+    site.corner(about, site.line, is_met)
 
 
 @primitive(acts=True)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from ...board import Label
 from ...game import Game, Items, LocalRules, Source
-from ...system import AT, SKIPS, TURN, WON, Kind, Sort, Variable, reading_variable
+from ...standard import questions_for
+from ...system import AT, SKIPS, TURN, WON, CornerKind, Kind, Sort, Variable, reading_variable
 from ...terms import Const, Load, Term, any_of, eq
 from ..syntax import folded
 from ..typecheck import TypedRules
@@ -22,6 +23,12 @@ ANY_WAY, ONWARD_WAY = -2, -1
 _PER_PIECE = ("began", "moving", "waits", "gentle", "recency", "travelled", "was_bumped", "ready", "leads")
 _OF_THE_TURN = ("upcoming", "is_next_named", "is_a_turn")
 _OF_THE_LAST_MOVE = ("moved", "counted", "captures", "was_pushed", "could_not_move")  # with pieces
+_MOST_OWED_TURNS = 3
+_HISTORY = {
+    "last_player": ("third_extra", "no_extra"),
+    "turns_again": ("third_extra", "no_extra"),
+    "opener": ("last_round", "played_out"),
+}
 
 
 class Symbols:
@@ -52,7 +59,7 @@ class Symbols:
         self.scratch = {**dict.fromkeys(_OF_THE_TURN, ()), **dict.fromkeys(_PER_PIECE, (players,))}
         self.scratch |= dict.fromkeys(_OF_THE_LAST_MOVE, ())
         self.in_play: dict[str, str] = {}
-        self.empties: dict[str, tuple[str, int]] = {}
+        self.corners: dict[str, tuple[CornerKind, int]] = {}
         self._declare_state()
         families = [self._family(items) for items in game.items.values()]
         decks = {deck.path: self._deck(deck) for deck in game.decks.values()}
@@ -69,6 +76,10 @@ class Symbols:
         """Whether anything can happen to a piece that another lands on."""
         return bool(self.board) and self.players > 1 and self.can_be("occupied") != {"share"}
 
+    @cached_property
+    def plays_rounds_out(self) -> bool:
+        return self.may_read("last_round", "played_out")
+
     def word(self, label: Label) -> Const:
         return Const(self._symbols[label])
 
@@ -84,6 +95,13 @@ class Symbols:
         question, readings = self.decider(question, rules)
         chosen = Load(reading_variable(question))
         return as_term(first_of([(eq(chosen, Const(n)), self.word(each)) for n, each in enumerate(readings)]))
+
+    def asks(self, question: str) -> bool:
+        """Where the game lacks what a standard question needs, the id may be that of its own."""
+        return question in self.usage.questions and question in questions_for(self.game.features)
+
+    def may_read(self, question: str, reading: str) -> bool:
+        return self.asks(question) and reading in self.can_be(question)
 
     def can_be(self, question: str) -> set[str]:
         """Every reading that the question can have, anywhere in the game."""
@@ -145,6 +163,7 @@ class Symbols:
             self._state(Kind.OUT, "", 0, 1, 0, self.seats)
         if self._uses("reverse"):
             self._state(Kind.REVERSED, "", 0, 1, 0)
+        self._declare_for_readings()
         for counter in self.game.counters.values():
             axes = [] if counter.shared else [self.seats]
             axes += [Sort("kind", tuple(map(str, counter.keys)))] if counter.keys else []
@@ -155,6 +174,16 @@ class Symbols:
         for question, readings in self.readings.items():
             variable = self._state(Kind.READING, question, 0, len(readings) - 1, 0)
             self._declare(replace(variable, role="reading", sort=Sort("word", readings)))
+
+    def _declare_for_readings(self) -> None:
+        if self.may_read("two_extras", "both"):
+            self._state(Kind.OWED, "", 0, _MOST_OWED_TURNS, 0, self.seats)
+        if self.plays_rounds_out:
+            self._state(Kind.FINISHED, "", 0, 1, 0, self.seats)
+        for name, reading in _HISTORY.items():
+            if self.may_read(*reading):
+                variable = self._state(Kind.HISTORY, name, 0, 2 if name == "turns_again" else self.players, 0)
+                self._declare(replace(variable, read_under=reading))
 
     def _uses(self, verb: str) -> bool:
         """A game's own action may have the name of a verb that came with format 2."""
@@ -209,11 +238,17 @@ class Symbols:
             **{name: Load(name) for name in (*_OF_THE_TURN, *_OF_THE_LAST_MOVE)},
             **{name: Array(name, (1,)) for name in (AT, WON, SKIPS, *_PER_PIECE)},
             "out": Array(str(Kind.OUT), (1,)),
+            "owed": Array(str(Kind.OWED), (1,)),
+            "MOST_OWED_TURNS": Const(_MOST_OWED_TURNS),
+            "finished": Array(str(Kind.FINISHED), (1,)),
+            **{name: Load(Kind.HISTORY.of(name)) for name in _HISTORY},
+            "plays_rounds_out": flag(self.plays_rounds_out),
             "is_reversed": Load(str(Kind.REVERSED)),
             "drops_out": flag(self._uses("drop_out")),
             "reverses": flag(self._uses("reverse")),
             "purse": Array(Kind.COUNTER.of(money.name if money else ""), (1,)),
             "in_the_bank": Load(Kind.COUNTER.of("bank")),
+            "has_money": flag(money),
             "bank_is_finite": flag(money and money.total),
             "ALL_THE_MONEY": Const((money and money.total) or 0),
             "players": listed(self.seat_numbers),
@@ -248,6 +283,10 @@ class Symbols:
         constants = {"JUMP": JUMP, "ANY_WAY": ANY_WAY, "ONWARD_WAY": ONWARD_WAY, "ABANDONED": -1}
         constants |= {"TRAVELLING": DEEPEST_FRAME + 1, "start_of_range": board.first}
         constants |= {heading.upper(): place for place, heading in enumerate(HEADINGS)}
+        passing = [group for group in board.acting if group.passing]
+        stops = {space for group in groups if group.stop for space in group.at}
+        may_walk_on = self.may_read("after_stop", "walked")
+        on_the_way = [g for g in board.acting if g.passing or (may_walk_on and (free or stops & set(g.at)))]
         all_ways_return = (
             not free and not layout.one_way and all(layout.exits(s, "any") for s in layout.spaces)
         )
@@ -261,14 +300,15 @@ class Symbols:
             "is_loop": flag(layout.is_loop),
             "all_ways_return": flag(all_ways_return),
             "has_stops": flag(any(group.stop for group in groups)),
-            "has_passing": flag(has_passing := any(group.passing for group in board.acting)),
-            "way_matters": flag(has_passing or is_each_step_seen),
+            "has_passing": flag(on_the_way),
+            "passing_spaces": listed(Const(board.numbers[space]) for group in passing for space in group.at),
+            "way_matters": flag(on_the_way or is_each_step_seen),
             "has_jumps": flag(free or layout.jumps),
             "has_effects": flag(free or layout.jumps or board.acting),
             "pieces_queue": flag(can_collide and waiting),
             "space_rules": listed(rules),
             "passing_rules": listed(
-                rule for rule, group in zip(rules, board.acting, strict=True) if group.passing
+                rule for rule, group in zip(rules, board.acting, strict=True) if group in on_the_way
             ),
             "jump_rules": listed(jump_rules),
         }

@@ -14,6 +14,7 @@ from .claims import Conjunct, conjuncts
 from .conversions import Converter, NoValue
 from .functions import check_body, check_condition
 from .goal import GoalDependence, goal_dependence
+from .lemmas import suggested_lemmas
 from .names import Declarations
 from .scope import CheckedFunction, Environment, Purpose, Remark, Use
 from .strategies import Advice, advice_for_the_prelude
@@ -72,7 +73,7 @@ def typecheck(game: Game, prelude: Prelude) -> TypedRules:
             for claim in game.claims.values()
             if (code := claim.always or claim.reachable) and claimed[code].is_sound
         },
-        hints=tuple(_sound(claimed[hint.always]) for hint in game.hints.values()),
+        hints=(*(_sound(claimed[hint.always]) for hint in game.hints.values()), *suggested_lemmas(env)),
         goal=goal_dependence(conditions["board"].function) if "board" in conditions else GoalDependence(),
         lines={
             rule: line

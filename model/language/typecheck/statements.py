@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from ...game import Counter
@@ -34,6 +35,7 @@ from ..usage import branch_rule
 from .conversions import Typed, mismatch, widen, zero
 from .expressions import ME, Expressions
 from .scope import Scope, Use
+from .winners import several_qualify
 
 Result = TypeVar("Result")
 
@@ -91,6 +93,7 @@ class StatementChecker:
         return [Bind(local, zero(local.type or NEVER)) for local in given]
 
     def _statement(self, node: ast.stmt) -> Iterator[Statement]:
+        yield from self._corner(node)
         match node:
             case ast.Expr(value):
                 yield self._effect(value)
@@ -113,6 +116,14 @@ class StatementChecker:
                     message = f"'{shown(node)}' stands outside any loop"
                     raise CodeError("code-syntax", message, "use 'return' to stop")
                 yield BREAK if isinstance(node, ast.Break) else CONTINUE
+
+    def _corner(self, node: ast.stmt) -> Iterator[Statement]:
+        """The statement itself is typed next, and any remark is made then."""
+        if (found := several_qualify(node)) and not self._scope.env.names.find("win", "action"):
+            remarks = dict(self._scope.remarks)
+            with suppress(CodeError):  # a name may be that of one player
+                yield Do(Primitive("corner", (self._expressions.condition(found[1]),), found[0]))
+            self._scope.remarks = remarks
 
     def _effect(self, node: ast.expr) -> Statement:
         scope, acts_before = self._scope, self._scope.acts

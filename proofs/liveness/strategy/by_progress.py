@@ -1,53 +1,52 @@
-"""A strategy for a race of several pieces, whose positions are too many for a table.
+"""A strategy that follows one measure of seat 1's progress, which the others need only leave alone.
 
-The distance falls with each step that seat 1's pieces take, so the others need only leave them alone. A plan
-takes a fixed roll, and moves the foremost piece that has some way to go. Where the solver finds a state in
-which no plan will do, every roll and option is tried there, which gives one more.
+Where the solver finds a state in which no plan so far will do, one more is looked for there. In a race of
+pieces it is a fixed roll with the foremost piece, and otherwise any way to play the turn.
 """
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, product
+from itertools import chain, islice, product
 
-from ....model.system import Kind, Pick, System, Variable
-from ....model.terms import Const, Term, add, apply, ite, lt, sub
+import numpy as np
+
+from ....model.system import Kind, Pick, System
+from ....model.terms import Const, Term, add, ite, lt
 from ...jobs import Settings
+from ...smt.columns import column
+from ...smt.encode import Cells
 from ...smt.prover import Prover, Round
+from .measures import Measure, of_a_drained_counter, of_pieces, of_rising_counters, one_turn
 from .obligations import Descent, Situation, Strategy, TurnPlan, rests_of
+from .simulation import Paths
 
-_MOST_PLANS, _SMALL = 400, 4
+_MOST_PLANS, _RUNS_JUDGED = 400, 20
 
 
-def by_progress(prover: Prover, settings: Settings) -> Strategy | None:
-    """It holds within the prover's lemmas as they then stand."""
+def by_pieces(prover: Prover, settings: Settings) -> Strategy | None:
+    """It holds within the prover's lemmas as they then stand. So does the next."""
     if not prover.system.of_kind(Kind.PIECES) or not _plans(prover, 1):
         return None
     prover.strengthen(Round.BASIC)
-    prover.session.allow(settings.budget.strategy, settings.budget.strategy // 3, as_bits=True)
-    for distance in _distances(prover.system):
-        strategy = Strategy({}, (distance,), rests_of(prover.system), {})
-        if found := _with_plans(prover, strategy, settings.budget.counterexamples):
-            return found
-    return None
+    return _first(prover, settings, of_pieces(prover.system), may_search=False)
 
 
-def _distances(system: System) -> Iterator[Term]:
-    """A small counter may bar a move for a turn, as a third six does. Running it down is then progress."""
-    tables = system.of_kind(Kind.PIECES)
-    steps = [(sub(Const(v.high), cell), v) for v in tables for cell in v.cells[v.part_of(0)]]
-    small = [v for v in system.of_kind(Kind.COUNTER) if not v.shape and v.high - v.low <= _SMALL]
-    if small:
-        yield _side_by_side([*((sub(v.cells[0], Const(v.low)), v) for v in small), *steps])
-    yield _side_by_side(steps)
+def by_counters(prover: Prover, settings: Settings) -> Strategy | None:
+    if not prover.system.of_kind(Kind.COUNTER):
+        return None
+    measures = chain(of_rising_counters(prover), of_a_drained_counter(prover))
+    return _first(prover, settings, measures, may_search=True)
 
 
-def _side_by_side(digits: list[tuple[Term, Variable]]) -> Term:
-    """The last is the most significant. A sum would do, but its carries cost the solver ten times more."""
-    widths = ((variable.high - variable.low).bit_length() for _, variable in digits)
-    shifts = accumulate(widths, initial=0)
-    return add(
-        *(apply("mul", term, Const(1 << shift)) for (term, _), shift in zip(digits, shifts, strict=False))
+def _first(
+    prover: Prover, settings: Settings, measures: Iterator[Measure], may_search: bool
+) -> Strategy | None:
+    budget, rests = settings.budget, rests_of(prover.system)
+    prover.session.allow(budget.strategy, budget.strategy // 3, as_bits=True)
+    strategies = (Strategy(each.tables, (each.distance,), rests, {}) for each in measures)
+    return next(
+        filter(None, (_with_plans(prover, s, budget.counterexamples, may_search) for s in strategies)), None
     )
 
 
@@ -80,10 +79,25 @@ def _plans(prover: Prover, seat: int) -> list[TurnPlan]:
     return [TurnPlan(1, dict(zip(picks, each, strict=True))) for each in product(*wishes.values())]
 
 
-def _with_plans(prover: Prover, strategy: Strategy, most: int) -> Strategy | None:
-    session, plans, kept = prover.session, dict[Situation, tuple[TurnPlan, ...]](), list[int]()
+def _searched_plans(system: System, strategy: Strategy, cells: Cells) -> Iterator[TurnPlan]:
+    """The ways to play a turn, those that gain first. At any other pick they take the first option."""
+    state, paths = np.array(system.initial())[:, None], Paths()
+    for name, values in cells.items():
+        state[system.slots(name), 0] = values
+    simulation, runs, (_, path, blocks, stop) = one_turn(system, state, paths, may_draw=True)
+    tabled, distance = replace(system, tables={**system.tables, **strategy.tables}), strategy.distances[0]
+    gains = column(tabled, distance, state, np.arange(1)) - column(tabled, distance, simulation.states, runs)
+    picks = [number for number, step in enumerate(system.steps) if isinstance(step, Pick)]
+    for run in np.lexsort((path, np.where(stop == system.end, -1, -np.sign(gains)))).tolist():
+        places = dict.fromkeys(product(range(blocks[run]), picks), 0) | dict(paths.wishes(int(path[run])))
+        yield TurnPlan(int(blocks[run]), {pick: Const(place) for pick, place in places.items()})
+
+
+def _with_plans(prover: Prover, strategy: Strategy, most: int, may_search: bool) -> Strategy | None:
+    session, plans = prover.session, dict[Situation, tuple[TurnPlan, ...]]()
+    kept, searched = list[int](), list[TurnPlan]()
     for seat in range(1, prover.system.players + 1):
-        situation, candidates = (seat, seat == 1), _plans(prover, seat)
+        situation, candidates = (seat, seat == 1), searched if may_search else _plans(prover, seat)
         kept = kept if seat > 2 else []  # what serves one of the others mostly serves them all
         while True:
             plans[situation] = tuple(candidates[place] for place in kept)
@@ -95,6 +109,8 @@ def _with_plans(prover: Prover, strategy: Strategy, most: int) -> Strategy | Non
             if answer == "unknown" or len(kept) >= most:
                 return None
             found = {name: tuple(session.values(row)) for name, row in state.items()}
+            if may_search:
+                searched += islice(_searched_plans(prover.system, strategy, found), _RUNS_JUDGED)
             serving = (place for place, plan in enumerate(candidates) if descent.serves(plan, found))
             if (place := next(serving, None)) is None:
                 return None

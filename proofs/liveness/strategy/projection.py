@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ....model.system import AT, TURN, Kind, System
+from ....model.system import AT, TURN, Kind, System, Variable
 from ....model.terms import Const, Load, Term, add, any_of, apply, eq, sub
 from ...smt.columns import Column, States, column
 from ..facts import Facts
@@ -105,13 +105,7 @@ def projections(facts: Facts, most_rows: int) -> Iterator[Projection]:
     system, digits, found = facts.system, list[Digit](), list[Projection]()
     for kinds in _KINDS:
         variables = sorted(system.of_kind(*kinds), key=lambda variable: kinds.index(variable.kind))
-        more = []
-        for variable in variables:
-            parts = [variable.part_of(seat) for seat in range(system.players)]
-            cells = zip(*(variable.cells[part] for part in parts), strict=True)
-            slots = zip(*(system.slots(variable.name)[part] for part in parts), strict=True)
-            more += [Digit(*pair, _range_of(facts, pair[1])) for pair in zip(cells, slots, strict=True)]
-        more = [digit for digit in more if len(digit.values) != 1]
+        more = digits_of(facts, variables)
         if (more or not found) and 0 < Projection(system, digits + more).size <= most_rows:
             found.append(Projection(system, digits := digits + more))
     yield from found
@@ -119,6 +113,16 @@ def projections(facts: Facts, most_rows: int) -> Iterator[Projection]:
         yield from (
             Projection(system, [*each.digits, _company(system.variables[AT].cells)]) for each in found[:1]
         )
+
+
+def digits_of(facts: Facts, variables: Sequence[Variable]) -> list[Digit]:
+    system, digits = facts.system, []
+    for variable in variables:
+        parts = [variable.part_of(seat) for seat in range(system.players)]
+        cells = zip(*(variable.cells[part] for part in parts), strict=True)
+        slots = zip(*(system.slots(variable.name)[part] for part in parts), strict=True)
+        digits += [Digit(*pair, _range_of(facts, pair[1])) for pair in zip(cells, slots, strict=True)]
+    return [digit for digit in digits if len(digit.values) != 1]
 
 
 def _range_of(facts: Facts, slots: Sequence[int]) -> range:

@@ -12,7 +12,7 @@ from ...smt.prover import Prover, Round
 from ...smt.targets import Always
 from ..facts import Facts
 from ..symmetry import SEATS_WORTH_A_SYMMETRY
-from .by_progress import by_progress
+from .by_progress import by_counters, by_pieces
 from .obligations import Strategy
 from .projection import projections
 from .synthesis import Synthesis
@@ -25,35 +25,42 @@ _LONGEST_QUERIES = 3  # that the allowance has room for
 def find_strategy(prover: Prover, settings: Settings) -> Strategy | None:
     """It holds within the prover's lemmas as they then stand."""
     budget, players = settings.budget, prover.system.players
-    if strategy := by_progress(prover, settings):
+    if strategy := by_pieces(prover, settings):
         return strategy
     left = budget.strategy
-    for synthesis, leaders in _attempts(prover, settings):
-        spent = prover.session.spent
-        prover.session.allow(left, budget.strategy // _LONGEST_QUERIES, as_bits=True)
-        rounds = budget.counterexamples // (1 if leaders == players else _SHARE_FOR_ONE_SEAT)
-        if strategy := synthesis.strategy(leaders, rounds + 1):
+    for _ in _stronger_lemmas(prover):
+        for synthesis, leaders in _attempts(prover, settings):
+            spent = prover.session.spent
+            prover.session.allow(left, budget.strategy // _LONGEST_QUERIES, as_bits=True)
+            rounds = budget.counterexamples // (1 if leaders == players else _SHARE_FOR_ONE_SEAT)
+            if strategy := synthesis.strategy(leaders, rounds + 1):
+                return strategy
+            if (left := left - (prover.session.spent - spent)) <= 0 or prover.session.is_spent:
+                return None
+        if strategy := by_counters(prover, settings):
             return strategy
-        if (left := left - (prover.session.spent - spent)) <= 0 or prover.session.is_spent:
-            break
     return None
+
+
+def _stronger_lemmas(prover: Prover) -> Iterator[Round]:
+    layers = None
+    for stage in (Round.STOCKS, Round.NUMERIC):
+        prover.strengthen(stage)
+        if layers != (layers := len(prover.layers)):
+            yield stage
 
 
 def _attempts(prover: Prover, settings: Settings) -> Iterator[tuple[Synthesis, int]]:
     """A rank that follows seat 1 alone is quicker to check, and one that follows the leader is stronger."""
-    draws, layers = (False, True) if prover.system.of_kind(Kind.PILE) else (False,), None
-    for stage in (Round.STOCKS, Round.NUMERIC):
-        prover.strengthen(stage)
-        if layers == (layers := len(prover.layers)):
-            return
-        for projection, may_draw in product(projections(Facts(prover), settings.budget.rows), draws):
-            if (synthesis := Synthesis(prover, projection, may_draw, settings)).is_promising:
-                _exclude_far_rows(prover, synthesis)
-                yield synthesis, 1
-                if prover.system.players >= SEATS_WORTH_A_SYMMETRY:
-                    _exclude_vacant_spaces(prover, synthesis)
-                if prover.system.players > 1:
-                    yield synthesis, prover.system.players
+    draws = (False, True) if prover.system.of_kind(Kind.PILE) else (False,)
+    for projection, may_draw in product(projections(Facts(prover), settings.budget.rows), draws):
+        if (synthesis := Synthesis(prover, projection, may_draw, settings)).is_promising:
+            _exclude_far_rows(prover, synthesis)
+            yield synthesis, 1
+            if prover.system.players >= SEATS_WORTH_A_SYMMETRY:
+                _exclude_vacant_spaces(prover, synthesis)
+            if prover.system.players > 1:
+                yield synthesis, prover.system.players
 
 
 def _exclude_far_rows(prover: Prover, synthesis: Synthesis) -> None:

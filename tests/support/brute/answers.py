@@ -203,7 +203,7 @@ def _seen_by_players(node):
     if node.status in ("endless", "halted"):
         return node.status
     return node.status, {
-        key: value for key, value in node.state.items() if not key[0].startswith("discards.")
+        key: value for key, value in node.state.items() if not key[0].startswith(("discards.", "history."))
     }
 
 

@@ -58,7 +58,7 @@ class Hands(Moves):
 
     def verb_shuffle(self, place, deck):
         with self.watching_the_goal():
-            self.shuffle(deck)
+            self.shuffle(place, deck)
 
     def verb_pay(self, place, n, to=None, who=None):
         self._transfer(n, who, to and self.seat(to), "cannot_pay", place)
@@ -93,6 +93,19 @@ class Hands(Moves):
             self.state["out", who] = 1
             if len(left := self.query_still_in(place)) <= wins:
                 self.finish(left)
+            if self.reading("dropout_leaves", place.rules) == "returned":
+                with self.watching_the_goal(is_ordered=False):
+                    self._return_all(who)
+
+    def _return_all(self, seat):
+        places = {"held": "supply", "hand": "discards"}
+        for name, *index in [key for key in self.state if key[1:2] == (seat,)]:
+            family, _, table = name.partition(".")
+            if family in places or name == f"counter.{self.book.money}":
+                to = (f"{places[family]}.{table}", index[1]) if family in places else ("counter.bank",)
+                if to in self.state:
+                    self.state[to] += self.state[name, *index]
+                self.state[name, *index] = 0
 
     def verb_reverse(self, place):
         self.state["reversed",] = 1 - self.state["reversed",]

@@ -22,6 +22,10 @@ class Machine(Hands):
 
     def begin_turn(self):
         assert self.status == "between"
+        if self.readings.get("third_extra") == "no_extra":
+            self.state["history.turns",] = (*self.state["history.turns",][-2:], self.player)
+        if self.readings.get("last_round") == "played_out":
+            self.state["history.opener",] = self.state["history.opener",] or self.player
         return self._begin("turn")
 
     def give(self, label):
@@ -63,7 +67,36 @@ class Machine(Hands):
     def has_an_extra_turn(self):
         return self.scratch.get(("named",)) == self.player and not self.scratch["is set-up",]
 
+    def loses_the_extra_turn(self):
+        is_third = self.state.get(("history.turns",)) == (self.player,) * 3
+        return self.later_reading("third_extra") == "no_extra" and is_third
+
     def pass_play(self):
+        if ("named",) not in self.scratch and self.state["owed", self.player]:
+            self.state["owed", self.player] -= 1
+            self.scratch["named",] = self.player
+        if self.has_an_extra_turn() and self.player not in self.query_still_in(None):
+            self.scratch["named",] = self.after(self.player)
+        if self.has_an_extra_turn() and self.loses_the_extra_turn():
+            del self.scratch["named",]
+        if self.finished():
+            self._go_on_with_the_last_round()
+        else:
+            self._go_on()
+
+    def _go_on_with_the_last_round(self):
+        seat, playing = self.player, self.query_still_in(None)
+        free = [each for each in playing if not self.state["skips", each]]
+        if not self.has_an_extra_turn() or seat in self.finished() or seat not in free:
+            while True:
+                seat = (seat - 1 + (-1 if self.state["reversed",] else 1)) % len(self.seats) + 1
+                if seat in (self.state["history.opener",], *self.finished()):
+                    self.finish([])
+                if seat in free:
+                    break
+        self.state["turn",], self.status = seat, "between"
+
+    def _go_on(self):
         is_both = self.has_an_extra_turn() and self.state["skips", self.player]
         if is_both and (reading := self.later_reading("extra_and_miss")) == "extra_first":
             self.status = "between"
@@ -128,6 +161,9 @@ class Machine(Hands):
             raise TooBig("missed turns pile up")
 
     def verb_next_turn(self, place, who):
+        is_second = who == self.player and self.has_an_extra_turn() and len(self.seats) > 1
+        if is_second and self.later_reading("two_extras", place.rules) == "both":
+            self.state["owed", who] = min(self.state["owed", who] + 1, 3)
         self.scratch["named",] = who
 
     def verb_end_turn(self, place):
@@ -143,7 +179,12 @@ class Machine(Hands):
                 self.later("rest", arguments[0], getattr(arguments[1], "landing", arguments[1]))
 
     def verb_win(self, place, who):
-        self.finish(who)
+        may_follow = who and set(self.query_still_in(place)) - {*who, *self.finished()}
+        is_asked = may_follow and not self.scratch["is set-up",]
+        if is_asked and self.later_reading("last_round", place.rules) == "played_out":
+            self.state |= {("finished", seat): 1 for seat in who}
+            return self.verb_end_turn(place)
+        return self.finish(who)
 
     def verb_nobody_wins(self, place):
         self.finish([])

@@ -35,13 +35,21 @@ class Walk(NamedTuple):
     came_from: object = None
     has_bounced: bool = False
     has_turned: bool = False
+    may_pause: bool = False
+    is_closed: bool = False  # the goal is
+    is_sent: bool = False  # to a space, the long way round
 
 
 class Moves(Things):
     def verb_move(self, place, n, who, act=None, way=None, wins=None, bumps=True, stops=None, passes=None):
         if n == 0:
             return
+        may_pause = act is not False
         act, wins, stops, passes = self.flags(place, act=act, wins=wins, stops=stops, passes=passes)
+        if place.in_card and way is None and self.later_reading("card_way", place.rules) == "onward":
+            way = "onward"
+        if self.book.passing & self.book.effect.keys() and self._lacks(who, "last_on_the_way", "too_soon"):
+            wins = False
         cause = "chain" if place.in_space else "backward" if n < 0 else None
         landing = Landing(cause, place.rules, act, wins, bumps)
         heading = "back" if n < 0 else "onward" if way == "onward" or self.book.is_track else "any"
@@ -49,10 +57,16 @@ class Moves(Things):
         walk = Walk(landing, self.state["at", who], earlier, abs(n), heading, way, stops, passes)
         self.scratch["steps", who] = n
         self._note_cause(who, landing)
+        walk = walk._replace(may_pause=may_pause, is_closed=self._lacks(who, "early_goal", "closed"))
         if self.book.is_track and self.fork()._will_be_refused(who, walk):
             self._refuse(who, walk)
         else:
             self._look_ahead(who, walk)
+
+    def _lacks(self, seat, question, reading):
+        """Under that reading, what the goal needs."""
+        is_read = self.book.goal_needs and self.later_reading(question, self.book.space_rules[self.book.goal])
+        return is_read == reading and not self.may_win(seat, self.fired)
 
     def query_steps_to(self, place, space, who):
         here, steps = self.state["at", who], 0
@@ -78,11 +92,23 @@ class Moves(Things):
 
     def verb_go_to(self, place, space, who, act=None, wins=None, bumps=True):
         act, wins = self.flags(place, act=act, wins=wins)
-        self.land(who, space, Landing("chain" if place.in_space else None, place.rules, act, wins, bumps))
+        self.send(who, space, Landing("chain" if place.in_space else None, place.rules, act, wins, bumps))
 
-    def verb_swap(self, place, p, act=False, wins=True):
+    def send(self, seat, space, landing):
+        passing = self.book.passing & self.book.effect.keys() if self.book.is_loop else ()
+        far = {each: self.query_steps_to(None, each, seat) for each in passing and (space, *passing)}
+        is_over_one = any(0 < far[each] < far[space] for each in passing)
+        if not is_over_one or self.later_reading("jump_passes", landing.rules) != "yes":
+            return self.land(seat, space, landing)
+        self.scratch["steps", seat] = far[space]
+        self._note_cause(seat, landing)
+        walk = Walk(landing, None, (), far[space], "onward", None, False, True, is_sent=True)
+        return self._look_ahead(seat, walk)
+
+    def verb_swap(self, place, p, act=False, wins=None):
         if p == place.me:
             return
+        (wins,) = self.flags(place, wins=wins)
         landing = Landing("chain" if place.in_space else None, place.rules, act)
         targets = {place.me: self.state["at", p], p: self.state["at", place.me]}
         self._put(targets, wins)
@@ -102,6 +128,10 @@ class Moves(Things):
     def _stops_at(self, seat, space, walk, fired=None):
         return walk.stops and any(holds(self, condition, seat, fired) for condition in self.book.stop[space])
 
+    def _only_pauses(self, space, walk):
+        can_act = walk.may_pause and space in self.book.effect
+        return can_act and self.later_reading("after_stop", self.book.space_rules[space]) == "walked"
+
     def _question_at_the_end(self, seat, walk):
         return "overshoot" if walk.landing.wins and self.may_win(seat) else "dead_end"
 
@@ -118,7 +148,7 @@ class Moves(Things):
                 return self.reading("before_start", walk.landing.rules) == "stay"
             space += direction
             self.state["at", seat] = space
-            if self._stops_at(seat, space, walk):
+            if self._stops_at(seat, space, walk) and not self._only_pauses(space, walk):
                 break
         return False
 
@@ -131,6 +161,7 @@ class Moves(Things):
         allowed = {"back": book.back, "onward": book.onward}.get(walk.heading, book.exits)[space]
         if walk.came_from in allowed and self.reading("u_turn", walk.landing.rules) == "no":
             allowed = [near for near in allowed if near != walk.came_from]
+        allowed = [near for near in allowed if not walk.is_closed or near != book.goal]
         if walk.target in book.spaces:
             far, distance = len(book.spaces), book.distances_to(walk.target)
             return [near for near in allowed if distance.get(near, far) < distance.get(space, far)] or allowed
@@ -141,7 +172,12 @@ class Moves(Things):
         book, space, rules = self.book, self.state["at", seat], walk.landing.rules
         under_way = walk.came_from is not None
         arriving = walk.heading == "onward" if book.is_track else under_way and not walk.has_bounced
-        if space == book.goal and arriving and self._question_at_the_end(seat, walk) == "overshoot":
+        if (
+            space == book.goal
+            and arriving
+            and not walk.is_sent
+            and self._question_at_the_end(seat, walk) == "overshoot"
+        ):
             reading = self.reading("overshoot", rules)
             if reading != "walk_on":
                 return reading
@@ -153,7 +189,11 @@ class Moves(Things):
 
     def _look_ahead(self, seat, walk):
         space, under_way = self.state["at", seat], walk.came_from is not None
-        stopped = not walk.left or (under_way and self._stops_at(seat, space, walk, self.fired))
+        halts = walk.left and under_way and self._stops_at(seat, space, walk, self.fired)
+        pauses = halts and self._only_pauses(space, walk)
+        stopped = not walk.left or (halts and not pauses)
+        if not stopped and under_way and walk.stops and space == self.book.goal:
+            stopped = self._lacks(seat, "early_goal", "stops")
         obstacle = "stop" if stopped else self._obstacle(seat, walk)
         turning = obstacle in ("bounce", "turn_round")
         if obstacle == "stay":
@@ -166,7 +206,7 @@ class Moves(Things):
             self.later(
                 "travel", seat, walk._replace(has_bounced=walk.has_bounced or obstacle == "bounce"), turning
             )
-            if under_way and walk.passes and space in self.book.passing and space in self.book.effect:
+            if pauses or (under_way and walk.passes and space in self.book.passing & self.book.effect.keys()):
                 self.perform(self.book.effect[space], self._place(seat, space))
 
     def travel(self, seat, walk, turning):
@@ -211,18 +251,31 @@ class Moves(Things):
         return landing.cause is None or self.reading(landing.cause, rules) == "act"
 
     def enter(self, seat, landing):
-        space = self.state["at", seat]
+        book, space = self.book, self.state["at", seat]
+        origins = [origin for origin, to in book.jumps.items() if to == space]
+        is_far_end = origins and space not in book.effect and space not in book.jumps
+        is_asked = is_far_end and landing.act and landing.cause is None
+        if is_asked and self.later_reading("jump_back", book.space_rules[space]) == "two_way":
+            self._put({seat: (space := origins[0])})
+            landing = landing._replace(act=False)
+        if self.scratch.get(("was_bumped", seat)) and self._company(seat):
+            landing = self.knocking_on(landing, space)
         self.later("rest", seat, landing)
         if self._acts(space, landing):
             self.later("act", seat)
             if self._disturbs(seat, landing) and self._when(self.book.space_rules[space]) != "at_rest":
                 self._displace(seat)
 
+    def knocking_on(self, landing, space):
+        barring = ("no", "unless_sent_on") if landing.cause == "chain" else ("no",)
+        is_barred = self.later_reading("knock_on", self.book.space_rules[space]) in barring
+        return landing._replace(bumps=False) if is_barred else landing
+
     def act(self, seat):
         place = self._place(seat, space := self.state["at", seat])
         if space in self.book.jumps:
             self.fired.add("board.jumps")
-            self.land(seat, self.book.jumps[space], Landing("chain", place.rules))
+            self.send(seat, self.book.jumps[space], Landing("chain", place.rules))
         else:
             self.perform(self.book.effect[space], place)
 

@@ -27,13 +27,11 @@ class Pieces(Routes):
 
     def pass_play(self):
         self.sort_pieces()
-        if (
-            self.has_an_extra_turn()
-            and self.scratch.get(("no move",))
-            and self.reading("unused_roll") == "no_extra"
-        ):
-            del self.scratch["named",]
         super().pass_play()
+
+    def loses_the_extra_turn(self):
+        is_unused = self.scratch.get(("no move",)) and self.reading("unused_roll") == "no_extra"
+        return is_unused or super().loses_the_extra_turn()
 
     def finish(self, winners):
         self.sort_pieces()
@@ -221,7 +219,8 @@ class Pieces(Routes):
             piece, space, Landing("chain" if place.in_space else None, place.rules, act, wins, bumps)
         )
 
-    def verb_swap(self, place, other, piece=None, act=False, wins=True):
+    def verb_swap(self, place, other, piece=None, act=False, wins=None):
+        (wins,) = self.flags(place, wins=wins)
         other, piece = self.as_piece(other), self._meant(place, place.me, piece)
         self._note(place, moved=piece, captures=0)
         if piece != other:
@@ -277,6 +276,8 @@ class Pieces(Routes):
         if landing.cause != "chain":
             self.scratch["was_bumped",] = landing.cause == "bumped"
         space = self.at(piece)
+        if self.scratch.get(("was_bumped",)) and self.company(piece, space):
+            landing = self.knocking_on(landing, space)
         self.later("settle", piece, landing)
         if self._acts(space, landing):
             self.later("act_on_piece", piece)

@@ -46,6 +46,19 @@ _OF_FORMAT_2 = {
     "none_ahead": ("stay", "goal"),
     "extra_and_miss": ("cancel", "extra_first", "no_extra"),
     **dict.fromkeys(("card_space", "card_stops", "card_passes", "card_wins"), ("yes", "no")),
+    **dict.fromkeys(("space_stops", "space_passes", "space_wins"), ("yes", "no")),
+    "knock_on": ("yes", "unless_sent_on", "no"),
+    "two_extras": ("one", "both"),
+    "last_round": ("at_once", "played_out"),
+    "later_tie": ("as_tie", "nobody"),
+    "in_reshuffle": ("no", "yes"),
+    "dropout_leaves": ("kept", "returned"),
+}
+_OF_ONE_PIECE = {"after_stop": ("lost", "walked"), "last_on_the_way": ("wins", "too_soon")}
+_ON_PATHS = {
+    "card_way": ("any", "onward"),
+    "early_goal": ("ordinary", "stops", "closed"),
+    "jump_back": ("one_way", "two_way"),
 }
 
 
@@ -218,7 +231,12 @@ class Rulebook:
 
     def _read_questions(self):
         self.readings = dict(STANDARD)
+        one_piece = self.is_format_2 and self.has_board and not self.pieces
         for applies, more in (
+            (self.is_format_2 and self.has_board, {"third_extra": ("again", "no_extra")}),
+            (one_piece, _OF_ONE_PIECE),
+            (one_piece and self.has_forks, _ON_PATHS),
+            (one_piece and self.is_loop, {"jump_passes": ("no", "yes")}),
             (self.is_format_2, _OF_FORMAT_2),
             (self.pieces, _WITH_PIECES),
             (self.money, _WITH_MONEY),

@@ -90,13 +90,13 @@ class Table:
 
     def later_reading(self, question, rules=()):
         """Of a question that came with format 2."""
-        return self.reading(question, rules) if self.book.is_format_2 else None
+        return self.reading(question, rules) if self.book.is_format_2 and question in self.readings else None
 
     def flags(self, place, **given):
-        """Those that a card's rule leaves out are questions."""
-        questions = {"act": "card_space", "wins": "card_wins", "stops": "card_stops", "passes": "card_passes"}
+        """Those that the rule of a card or a space leaves out are questions."""
+        owner = "card" if place.in_card else "space" if place.in_space else "nobody"
         return [
-            not place.in_card or self.later_reading(questions[name], place.rules) != "no"
+            self.later_reading(f"{owner}_{name.replace('act', 'space')}", place.rules) != "no"
             if flag is None
             else flag
             for name, flag in given.items()
@@ -118,8 +118,13 @@ class Table:
     def choice(self, name, who, options, *task):
         self.ask("choice", name, who, dict.fromkeys(options, 1), *task)
 
+    def finished(self):
+        return [seat for seat in self.seats if self.state.get(("finished", seat))]
+
     def finish(self, winners):
-        self.state |= {("won", seat): 1 for seat in winners} | {("turn",): 0}
+        waiting = self.finished()
+        self.state |= {("won", seat): 1 for seat in (*winners, *waiting)} | {("turn",): 0}
+        self.state |= {("finished", seat): 0 for seat in waiting}
         raise GameOver
 
     def seat(self, value):
@@ -161,7 +166,10 @@ class Table:
                 state["at", seat] = book.start
         state |= {piece.key: book.placed(piece, len(self.seats)) for piece in book.all_pieces(self.seats)}
         if book.is_format_2:
-            state |= {("reversed",): 0} | {("out", seat): 0 for seat in self.seats}
+            state |= {("reversed",): 0} | {
+                (name, seat): 0 for name in ("out", "owed", "finished") for seat in self.seats
+            }
+            state |= {("history.turns",): (), ("history.opener",): 0}
         for name, table in book.counters.items():
             owners = [()] if table.get("shared") else [(seat,) for seat in self.seats]
             kinds = [(str(key),) for key in book.keys_of(table["per"])] if "per" in table else [()]

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from .language import value_of
+from .language import UNASSIGNED, value_of
 from .running import holds
 from .table import Halt, Place, Table, Undecided
 
@@ -85,15 +85,21 @@ class Things(Table):
     def has_a_card(self, place, deck):
         if self._when_empty(place, deck) in ("reshuffle", "reshuffle_at_once"):
             with self.watching_the_goal():
-                self.shuffle(deck)
+                self.shuffle(place, deck)
         return bool(self.pile(deck))
 
     def take_card(self, place, deck, card):
         self.state[f"pile.{deck}", card] -= 1
         if self.book.is_format_2 and self._when_empty(place, deck) == "reshuffle_at_once":
-            self.shuffle(deck)
+            self.shuffle(place, deck)
 
-    def shuffle(self, deck):
+    def shuffle(self, place, deck):
+        in_play = [task for task in self.tasks if task[:2] == ("discard", deck)]
+        rules = dict(place.rules) | self.book.source_rules[deck]
+        if in_play and self.later_reading("in_reshuffle", rules) == "yes":
+            for task in in_play:
+                self.tasks.remove(task)
+                self.discard(deck, task[2])
         for card in self.book.faces[deck]:
             self.state[f"pile.{deck}", card] += self.state[f"discards.{deck}", card]
             self.state[f"discards.{deck}", card] = 0
@@ -131,7 +137,12 @@ class Things(Table):
             )
             return
         best = tuple(seat for seat, score in zip(seats, scores, strict=True) if score == max(scores))
-        if len(best) == 1 or (tie := self.reading("tie", place.rules)) == "first_seat":
+        is_in_play = len(best) > 1 and not self.scratch["is set-up",]
+        if is_in_play and self.later_reading("later_tie", place.rules) == "nobody":
+            self.answer(UNASSIGNED)
+            if self.tasks and self.tasks[-1][0] == "resume":
+                self.tasks.pop()
+        elif len(best) == 1 or (tie := self.reading("tie", place.rules)) == "first_seat":
             self.answer(best[0])
         else:
             self.contest(place, die, best if tie == "tied_again" else self.seats, ())

@@ -161,6 +161,7 @@ class Shelf:
             "skip(1)",
             "end_turn()",
             "reverse()",
+            self.pick("win()", "next_turn()\nnext_turn()", "skip(1, who=highest(die))"),
             f"move({n})",
             has_deck and "draw(deck)",
         ]

@@ -38,6 +38,16 @@ COMPARISONS = {
 }
 
 
+def _with_later_readings(data, rng):
+    """Of the questions that format 2 adds, so that verdicts and odds meet them too."""
+    readings = brute.Rulebook(data).readings
+    later = [
+        name for name in readings if name not in brute.STANDARD and name not in data.get("questions", ())
+    ]
+    rules = {name: rng.choice(readings[name]) for name in later if "." not in name and rng.random() < 0.4}
+    return data | {"rules": rules | data.get("rules", {})}
+
+
 class Finding(NamedTuple):
     """`standing` is right, unknown, wrong, crashed, refused or not compared."""
 
@@ -88,7 +98,7 @@ class Trial:
             sample = with_an_authored_claim(sample, for_claims)
             if not self.format_2:
                 return sample
-            named = Sample.of(with_parameters(sample.data, rng))
+            named = Sample.of(_with_later_readings(with_parameters(sample.data, rng), rng))
             if has_no_doubts(sample.data) and self._will_do(named, least):
                 return named
 

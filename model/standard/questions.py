@@ -1,11 +1,24 @@
-"""What every game is examined for: the standard questions and the built-in claims."""
+"""The catalogue of standard questions. Each also has its lines in the prelude."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 # What a game may have, where that decides which questions, readings and claims it gets.
-Feature = Literal["format 2", "track", "routes", "ring", "pieces", "pieces at forks", "money"]
+# Those from "board" on are only of format 2, and the last three only of a game without [pieces].
+Feature = Literal[
+    "format 2",
+    "track",
+    "routes",
+    "ring",
+    "pieces",
+    "pieces at forks",
+    "money",
+    "board",
+    "one piece",
+    "paths",
+    "loop",
+]
 
 
 @dataclass(frozen=True)
@@ -18,35 +31,11 @@ class StandardQuestion:
     needs: Feature | None = None
 
 
-@dataclass(frozen=True)
-class BuiltInClaim:
-    id: str
-    says: str
-    expect: Literal["holds", "either"] = "holds"
-    needs: Feature | None = None
-
-
 def _question(
     name: str, ask: str, sentences: Mapping[str, str], needs: Feature | None = None
 ) -> tuple[str, StandardQuestion]:
     return name, StandardQuestion(name, ask, sentences, needs)
 
-
-NEEDS_FORMAT_2 = "came with format 2"
-
-# The readings that a game has only with a feature, or only without one; and why.
-_ONLY_WITH: Mapping[tuple[str, str], tuple[Feature, str]] = {
-    ("empty_deck", "reshuffle_at_once"): ("format 2", NEEDS_FORMAT_2),
-    ("occupied", "block"): ("pieces", NEEDS_FORMAT_2),
-    ("before_start", "wrap"): ("ring", "needs routes that all begin on a ring"),
-}
-_NOT_WITH: tuple[tuple[str, str, Feature, str], ...] = (
-    ("overshoot", "walk_on", "track", "needs a board of paths, since a track ends at its goal"),
-    ("overshoot", "walk_on", "routes", "needs a board of paths, since a route ends at its goal"),
-    ("occupied", "swap", "routes", "could put a piece in another player's start or lane"),
-    ("overshoot", "bounce", "pieces at forks", "does not go with [pieces] on a board of paths"),
-    ("dead_end", "turn_round", "pieces at forks", "does not go with [pieces] on a board of paths"),
-)
 
 STANDARD_QUESTIONS: Mapping[str, StandardQuestion] = dict(
     [
@@ -378,40 +367,157 @@ STANDARD_QUESTIONS: Mapping[str, StandardQuestion] = dict(
             },
             "format 2",
         ),
+        _question(
+            "space_stops",
+            "Does a space that stops a move also stop one that another space has set off?",
+            {
+                "yes": "A move that a space sends you on ends at a stop, as any move does.",
+                "no": "A move that a space sends you on takes you through a stop.",
+            },
+            "format 2",
+        ),
+        _question(
+            "space_passes",
+            "Does a space that acts in passing also act on a move that another space has set off?",
+            {
+                "yes": "Spaces that you pass count on a move that a space sends you on.",
+                "no": "Spaces that you pass do not count on a move that a space sends you on.",
+            },
+            "format 2",
+        ),
+        _question(
+            "space_wins",
+            "Can a move that a space sets off win the game?",
+            {
+                "yes": "You win on reaching the goal, even if a space sends you there.",
+                "no": "You cannot win by a move that a space sends you on.",
+            },
+            "format 2",
+        ),
+        _question(
+            "card_way",
+            "Which way does the move of a card or a face go, on paths that run both ways?",
+            {
+                "any": "When a card moves you ahead, go in the direction of your choice.",
+                "onward": "When a card moves you ahead, follow the path from its start side to its goal "
+                "side.",
+            },
+            "paths",
+        ),
+        _question(
+            "after_stop",
+            "Are the steps that are left walked, once a space has stopped a move and acted?",
+            {
+                "lost": "When a space stops you, the rest of your move is lost.",
+                "walked": "When a space stops you, do what it says, and then walk the rest of your move.",
+            },
+            "one piece",
+        ),
+        _question(
+            "early_goal",
+            "What is the goal to a player who does not yet have all that it needs?",
+            {
+                "ordinary": "Until you have all that you need, the goal is a space like any other.",
+                "stops": "If you reach the goal before you have all that you need, your move ends there.",
+                "closed": "You may walk onto the goal only if you had all that you need when your move "
+                "began.",
+            },
+            "paths",
+        ),
+        _question(
+            "last_on_the_way",
+            "Does a player win who gets the last thing needed on the way to the goal, in the same move?",
+            {
+                "wins": "You win on reaching the goal, even if you got the last thing that you need on "
+                "the way.",
+                "too_soon": "The goal counts only if you had all that you need when your move began.",
+            },
+            "one piece",
+        ),
+        _question(
+            "jump_back",
+            "Does a jump between two paths carry a piece both ways?",
+            {
+                "one_way": "A jump runs one way only.",
+                "two_way": "If you walk to the far end of a jump, it carries you back, and your move is "
+                "over.",
+            },
+            "paths",
+        ),
+        _question(
+            "jump_passes",
+            "Does a piece that is sent to a space of the loop pass the spaces in between?",
+            {
+                "no": "If you are sent to a space, go straight there, and pass nothing.",
+                "yes": "If you are sent to a space, go forward round the loop. The spaces that you pass "
+                "count.",
+            },
+            "loop",
+        ),
+        _question(
+            "knock_on",
+            "Does a piece that has been bumped bump another in its turn?",
+            {
+                "yes": "A bumped piece bumps any piece that it ends up on.",
+                "unless_sent_on": "A bumped piece bumps the piece that it lands on, unless a space has "
+                "sent it on.",
+                "no": "A bumped piece bumps nobody.",
+            },
+            "format 2",
+        ),
+        _question(
+            "two_extras",
+            "What happens when a player earns two extra turns at once?",
+            {
+                "one": "You get one extra turn, however many reasons there are for it.",
+                "both": "Each reason earns an extra turn of its own.",
+            },
+            "format 2",
+        ),
+        _question(
+            "third_extra",
+            "Does a third turn in a row still earn an extra one, as after a third six?",
+            {
+                "again": "There is no limit to your extra turns.",
+                "no_extra": "After three turns in a row, play passes on.",
+            },
+            "board",
+        ),
+        _question(
+            "last_round",
+            "Is the round played out, once a rule says that a player has won?",
+            {
+                "at_once": "The game ends as soon as someone wins.",
+                "played_out": "When someone wins, finish the round. All who have won by then share the win.",
+            },
+            "format 2",
+        ),
+        _question(
+            "later_tie",
+            "What happens when players roll for something during play, and tie?",
+            {
+                "as_tie": "A tie during play is settled like any other.",
+                "nobody": "If there is a tie during play, nobody gets it.",
+            },
+            "format 2",
+        ),
+        _question(
+            "in_reshuffle",
+            "Is a card that is being played shuffled back with the discards?",
+            {
+                "no": "Leave the card that is being played out of a reshuffle.",
+                "yes": "Shuffle the card that is being played in with the discards.",
+            },
+            "format 2",
+        ),
+        _question(
+            "dropout_leaves",
+            "What becomes of the money, items and cards of a player who drops out?",
+            {
+                "kept": "A player who drops out keeps what they have.",
+                "returned": "A player who drops out returns all money and items, and discards all cards.",
+            },
+            "format 2",
+        ),
     ]
 )
-
-BUILT_IN_CLAIMS: Mapping[str, BuiltInClaim] = {
-    claim.id: claim
-    for claim in (
-        BuiltInClaim("no_shared_spaces", "Between turns, each space but the start holds at most one piece."),
-        BuiltInClaim("exact_finish", "Nobody wins by a move that has steps to spare."),
-        BuiltInClaim("turn_ends", "Every turn can come to an end."),
-        BuiltInClaim("can_finish", "Whatever has happened so far, the game can still end."),
-        BuiltInClaim("never_stuck", "Until the game ends, the rules always say what happens next."),
-        BuiltInClaim("in_range", "Counters stay within their ranges, and pieces on the board."),
-        BuiltInClaim("items_conserved", "No item or card is ever made or lost."),
-        BuiltInClaim("money_conserved", "No money is ever made or lost.", needs="money"),
-        BuiltInClaim("every_seat_can_win", "Each player wins in some game.", needs="pieces"),
-        BuiltInClaim("every_game_ends", "Even with the worst luck, no game goes on for ever.", "either"),
-        BuiltInClaim("spaces_reachable", "Each space is landed on in some game.", "either"),
-    )
-}
-
-
-def questions_for(features: frozenset[Feature]) -> dict[str, StandardQuestion]:
-    """In a game that lacks what one needs, its id is free for a question of the game's own."""
-    return {name: each for name, each in STANDARD_QUESTIONS.items() if each.needs in (None, *features)}
-
-
-def barred_readings(features: frozenset[Feature]) -> dict[tuple[str, str], str]:
-    barred = {reading: why for reading, (feature, why) in _ONLY_WITH.items() if feature not in features}
-    return barred | {(name, reading): why for name, reading, feature, why in _NOT_WITH if feature in features}
-
-
-def claims_for(features: frozenset[Feature]) -> dict[str, BuiltInClaim]:
-    claims = {name: claim for name, claim in BUILT_IN_CLAIMS.items() if claim.needs in (None, *features)}
-    if "pieces" in features:
-        says = "Between turns, no two pieces share a space where the rules forbid it."
-        claims["no_shared_spaces"] = replace(claims["no_shared_spaces"], says=says)
-    return claims
