@@ -21,7 +21,7 @@ def marks_in(happenings):
             h.kind, h.details["space"] if h.kind == "land" else "" if h.kind == "spare_steps" else h.about
         )
         for h in happenings
-        if h.kind in ("question", "rule", "land", "spare_steps")
+        if h.kind in ("question", "rule", "land", "spare_steps", "corner")
     )
 
 

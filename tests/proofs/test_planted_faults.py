@@ -107,11 +107,11 @@ IN_THE_PRELUDE = [
         '    if cause == "forward":\n        return False',
     ),
     (WIGGILY, 'obeys = reading_at("bumped", at[who]) == "act"', "obeys = False"),
-    (UGLY, "if has_set_out and stops and must_stop(who):", "if False:"),
+    (UGLY, "halts = has_set_out and stops and must_stop(who)", "halts = False"),
     (UGLY, "leads[p] = rolled >= best", "leads[p] = rolled > best or p == 1"),
     (UGLY, "    set_down(p, mine)\n", "    pass\n"),
-    (UGLY, "if s != came_from or may_turn]", "if True]"),
-    (TIGER, "if has_passing and has_set_out and passes and acts_in_passing(space):", "if False:"),
+    (UGLY, "if (s != came_from or may_turn) and", "if"),
+    (TIGER, "(passes and acts_in_passing(space))", "False"),
 ]
 IN_A_GAME_FILE = [
     (WIGGILY, "58 = 83", "58 = 84"),

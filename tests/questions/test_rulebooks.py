@@ -16,7 +16,7 @@ MATTERING = {
     "uncle-wiggily": "occupied_when backward before_start bump_again hole_after_bump",
     "uglydolls": """overshoot duplicate full_pocket full_hand empty_supply nobody_to_rob goody_tie tie
         button_portal goal_standing early_portal spin_again_stop gauntlet_stop u_turn dead_end pipes chain
-        stolen_goody spin_again_pipe swap_partner bounce_space""",
+        stolen_goody spin_again_pipe swap_partner bounce_space after_stop early_goal""",
     "daniel-tiger": """fill_and_finish gift_goes_by empty_deck nobody_to_give_to goal_standing ahead card_move
         dead_end early_finish full_backpack forks occupied occupied_when bounce_space""",
 }

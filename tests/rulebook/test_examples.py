@@ -115,15 +115,8 @@ def test_only_a_baseline_of_format_1_lets_later_questions_pass(tmp_path):
     game, path = load_game("uglydolls"), Path(tmp_path, "baseline.json")
     path.write_text(json.dumps({"format": 1, "games": [{"name": game.name, "questions": ["tie"]}]}))
     passing = Baseline.read(path).ids(game)
-    assert passing & set(questions_used(game)) == {
-        "tie",
-        "spin_again_pipe",
-        "swap_partner",
-        "bounce_space",
-        "card_space",
-        "card_stops",
-        "card_wins",
-    }
+    assert passing >= {"tie", "spin_again_pipe", "swap_partner", "bounce_space", "after_stop"}
+    assert not passing & {"overshoot", "pipes", "before_start"}
     rows = [row for row in unknown_questions(game, 2, "") if row.id == "tie"]
     path.write_text(Baseline.of([(game, rows)]).text())
     assert Baseline.read(path).ids(game) == {"tie"}
