@@ -64,16 +64,21 @@ class Happening:
     details: Mapping[str, Label]
 
 
+Watcher = Callable[[int, list[int]], None]  # called on arriving at each step
+
+
 class Run:
     """One game in progress. It pauses for each input, between turns and at any kind of end."""
 
-    def __init__(self, system: System, readings: Readings | None = None) -> None:
+    def __init__(
+        self, system: System, readings: Readings | None = None, watcher: Watcher | None = None
+    ) -> None:
         self.system = system
         self.values = system.initial(readings)
         self.step = 0
         self.need: Need | None = None
         self.happenings: list[Happening] = []
-        self.watcher: Callable[[int, list[int]], None] | None = None  # called on arriving at each step
+        self.watcher = watcher
         self._program = program_for(system)
         self.status: Status = self._advance()
 

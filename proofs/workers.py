@@ -7,6 +7,7 @@ a thread to itself, so Windows' limit of 61 handles to a wait does not arise eit
 import atexit
 import ctypes
 import gc
+import itertools
 import multiprocessing
 import os
 import platform
@@ -68,8 +69,13 @@ def collect_seldom() -> None:
     atexit.register(gc.freeze)  # or it would visit them all once more, on the way out
 
 
+_jobs_begun = itertools.count()
+
+
 def give_back_memory() -> None:
-    """For the end of a job. An analysis is full of cycles, and glibc keeps the holes that solvers leave."""
+    """For the start of a job. An analysis is full of cycles, and glibc keeps the holes that solvers leave."""
+    if not next(_jobs_begun):
+        return
     gc.collect(1)
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

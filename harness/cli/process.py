@@ -1,5 +1,6 @@
 """Runs the command line as the whole of this process, and sees that the process ends with it."""
 
+import gc
 import sys
 from collections.abc import Callable
 
@@ -29,4 +30,5 @@ def run(command_line: Callable[[], object]) -> int:
         code = ExitCode.BAD_INPUT
     if (workers := sys.modules.get("boardproof.proofs.workers")) and workers.jobs_linger():
         leave_at_once(code)
+    gc.freeze()  # or Python would go through all that an analysis has left, only to end
     return code

@@ -84,8 +84,8 @@ def _in_turn(jobs: Sequence[Job]) -> list[Any]:
         if done:
             announce(done.copy)
         with as_part(lambda so_far: [*done, so_far]):
+            give_back_memory()
             done.append(job())
-        give_back_memory()
     return done
 
 

@@ -13,7 +13,7 @@ Int8s = NDArray[np.int8]
 Floats = NDArray[np.float64]
 Element = TypeVar("Element", bound=np.generic)
 
-_MIDDLING_BYTES = range(2**18, 2**25)
+_MIDDLING_BYTES, _CACHE_LINE = range(2**18, 2**25), 128
 
 # Each type of array, with its element as NumPy and LLVM name it.
 ARRAYS: dict[object, tuple[type, str]] = {
@@ -31,6 +31,9 @@ def zeros(size: int, element: type[Element]) -> NDArray[Element]:
     The largest are left to NumPy, which asks for huge pages.
     """
     length = size * np.dtype(element).itemsize
+    if length < _MIDDLING_BYTES.start:
+        margin = _CACHE_LINE // np.dtype(element).itemsize  # lest two threads write to one line
+        return np.zeros(size + 2 * margin, element)[margin : margin + size]
     if length not in _MIDDLING_BYTES:
         return np.zeros(size, element)
     return np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), element)

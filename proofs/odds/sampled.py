@@ -1,7 +1,10 @@
 """Odds from seeded games. Batches give whole numbers, which add up to the same however they are split."""
 
 import math
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -18,6 +21,7 @@ from ..jobs import Runner, Settings
 from ..players.census import turn_cap
 from ..players.seating import Seating
 from ..results import Interval, OddsResult
+from ..workers import Workers
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _MOST_JOBS, _MOST_GAMES_AT_A_TIME = 64, 20_000
@@ -54,13 +58,7 @@ class SamplingPlan:
 
 
 def sampled_odds(plan: SamplingPlan, settings: Settings, runner: Runner) -> OddsResult:
-    count = max(1, min(_MOST_JOBS, plan.games, int(plan.games * plan.work) // _WORK_A_JOB))
-    jobs = [partial(_play_batch, plan, games, settings) for games in shares(range(plan.games), count)]
-    tally = _GameCounts()
-    runner = Runner(progress=runner.progress) if plan.seating.solved else runner  # its table stays here
-    for batch in runner.run(f"Playing {plan.games:,} games", jobs):
-        tally.add(batch)
-
+    tally = _played(plan, settings, runner)
     statuses, seats = tally.statuses, range(plan.players)
     games, ended = statuses.total(), statuses[ENDED]
     wins = [sum(times for winners, times in tally.winners.items() if winners >> seat & 1) for seat in seats]
@@ -88,25 +86,48 @@ def sampled_odds(plan: SamplingPlan, settings: Settings, runner: Runner) -> Odds
     )
 
 
-def _play_batch(plan: SamplingPlan, games: range, settings: Settings) -> _GameCounts:
+def _played(plan: SamplingPlan, settings: Settings, runner: Runner) -> _GameCounts:
+    """Threads start sooner than processes would, and a solved game's table is too large to send."""
+    title, tally = f"Playing {plan.games:,} games", _GameCounts()
+    if plan.seating.solved or runner.executor is None or isinstance(runner.executor, Workers):
+        return _play_batch(plan, range(plan.games), settings, partial(runner.progress, title))
+    count = max(1, min(_MOST_JOBS, plan.games, int(plan.games * plan.work) // _WORK_A_JOB))
+    jobs = [partial(_play_batch, plan, games, settings) for games in shares(range(plan.games), count)]
+    for batch in runner.run(title, jobs):
+        tally.add(batch)
+    return tally
+
+
+def _play_batch(
+    plan: SamplingPlan, games: range, settings: Settings, progress: Callable[[int, int], None] | None = None
+) -> _GameCounts:
     """At the deadline it stops, but never before game 0 has been played."""
     machine = machine_for(build(plan.game, plan.players), plan.effort)
-    policy = plan.seating.policy(machine)
-    sampler = Sampler(machine, seed=settings.seed, policy=policy, turn_cap=turn_cap(plan.game, plan.players))
-    tally, at_a_time = _GameCounts(), max(1, min(_MOST_GAMES_AT_A_TIME, int(_WORK_AT_A_TIME / plan.work)))
-    for first in games[::at_a_time]:
-        if first and settings.expired:
-            break
-        played = sampler.play(range(first, min(first + at_a_time, games.stop)))
-        ended = played.status == ENDED
-        tally.add(
-            _GameCounts(
-                _counted(played.status), _counted(played.winners[ended]), _counted(played.turns[ended])
-            )
-        )
-    tally.landings.update(
-        {monitor.about: times for monitor, times in sampler.totals.items() if monitor.kind == "land"}
-    )
+    policy, cap = plan.seating.policy(machine), turn_cap(plan.game, plan.players)
+    at_a_time = max(1, min(_MOST_GAMES_AT_A_TIME, int(_WORK_AT_A_TIME / plan.work)))
+    firsts, tally = deque(games[::at_a_time]), _GameCounts()
+
+    def play(sampler: Sampler) -> _GameCounts:
+        own = _GameCounts()
+        with suppress(IndexError):
+            while not (first := firsts.popleft()) or not settings.expired:
+                if progress:
+                    progress(first, len(games))
+                played = sampler.play(range(first, min(first + at_a_time, games.stop)))
+                ended = played.status == ENDED
+                winners, turns = played.winners[ended], played.turns[ended]
+                own.add(_GameCounts(_counted(played.status), _counted(winners), _counted(turns)))
+        own.landings.update({mark.about: n for mark, n in sampler.totals.items() if mark.kind == "land"})
+        return own
+
+    policies = [policy, *(policy.another() for _ in range(min(settings.threads, len(firsts)) - 1))]
+    samplers = [Sampler(machine, seed=settings.seed, policy=each, turn_cap=cap) for each in policies]
+    with ThreadPoolExecutor(len(samplers)) as pool:
+        try:
+            for own in pool.map(play, samplers):
+                tally.add(own)
+        finally:
+            firsts.clear()  # so that the threads end with a job that is stopped
     return tally
 
 

@@ -86,8 +86,7 @@ def _play(system: System, seen: dict[int, list[list[int]]]) -> None:
 
     luck, turns_left = random.Random(0), _TURNS
     for _ in range(_GAMES):
-        run = Run(system, {question: luck.choice(readings) for question, readings in system.readings.items()})
-        run.watcher = watch
+        run = Run(system, {question: luck.choice(each) for question, each in system.readings.items()}, watch)
         for _ in range(min(_TURNS_A_GAME, turns_left)):
             for _ in range(_INPUTS_A_TURN):
                 if not run.need:

@@ -8,7 +8,6 @@ import pytest
 
 from boardproof.harness.baseline import Baseline
 from boardproof.model import BadInput, load_game, parse_game
-from boardproof.model.build import questions_used
 from boardproof.proofs.check.examples import example_jobs
 from boardproof.proofs.check.staging import Staging
 from boardproof.proofs.jobs import Settings
