@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..board import Label
 from ..citations import Example, StateKey
 from ..errors import suggest
-from ..game import ClaimTable, Code, Game, Pieces
+from ..game import ClaimTable, Code, Game, Pieces, Source
 from ..game import Counter as CounterTable
 from ..system import AT, Kind
 from .code import read_expression
@@ -64,6 +64,7 @@ class _PositionReader:
     def cells(self, position: TomlNode) -> Cells:
         game = self._game
         known = [*game.counters, *game.items, *game.pieces, _NEXT]
+        known += [name for name, deck in game.decks.items() if deck.has_hands]
         known += [AT] * (bool(game.board) and game.has_one_piece_each)
         for entry in position.children():
             name = entry.as_key().word(known, "part of a position") or ""
@@ -71,6 +72,8 @@ class _PositionReader:
                 yield from self._counter(entry, game.counters[name])
             elif name in game.items:
                 yield from self._items(entry, name)
+            elif name in game.decks:
+                yield from self._hands(entry, game.decks[name])
             elif name in game.pieces or (name == AT and game.pieces):
                 self._place(entry, game.pieces.get(name) or next(iter(game.pieces.values())))
             elif name == AT:
@@ -126,3 +129,15 @@ class _PositionReader:
         for kind, supply in zip(items.kinds, items.supply, strict=True):
             if total[kind] > supply:
                 node.report("bad-value", f"the supply has only {supply} of '{kind}'", "list fewer")
+
+    def _hands(self, node: TomlNode, deck: Source) -> Cells:
+        names, total = [str(card.label) for card in deck.faces], Counter[str | None]()
+        for seat, hand in self._by_seat(node):
+            held = Counter(spelling(str(entry.label()), names) for entry in hand.entries())
+            total += held
+            if None in held:
+                hand.report("bad-value", f"the deck '{deck.name}' has no such card", suggest("", names))
+            yield from (((Kind.HAND.of(deck.name), seat, c.label), held[str(c.label)]) for c in deck.faces)
+        for card in deck.faces:
+            if total[str(card.label)] > card.count:
+                node.report("bad-value", f"the deck has only {card.count} of '{card.label}'", "list fewer")

@@ -15,11 +15,12 @@ from ...model.trace import Trace
 from ..jobs import Settings
 from . import check_jobs
 
+_STOCKS = {Kind.HELD: Kind.SUPPLY, Kind.HAND: Kind.PILE}
 _BANK = (Kind.COUNTER.of("bank"),)
 
 
 def lay_out(game: Game, run: Run, example: Example) -> str:
-    """On a run that is between turns. Items come from the supply, and money from the bank.
+    """Between turns. Items come from the supply, cards from the pile, and money from the bank.
 
     Says why not, if it cannot be done.
     """
@@ -39,8 +40,8 @@ def lay_out(game: Game, run: Run, example: Example) -> str:
         if sort.labels and label not in sort.labels:
             return f"space {label} is not on that piece's route"
         value = sort.first + sort.labels.index(label) if sort.labels else int(label)
-        if variable.kind == Kind.HELD:
-            run.values[slots[Kind.SUPPLY.of(variable.table), key[-1]]] -= value - run.values[slots[key]]
+        if stock := _STOCKS.get(variable.kind):
+            run.values[slots[stock.of(variable.table), key[-1]]] -= value - run.values[slots[key]]
         if (
             game.money
             and game.money.total
@@ -54,8 +55,10 @@ def lay_out(game: Game, run: Run, example: Example) -> str:
         )
     if run.snapshot().get((Kind.OUT, example.next_player)):
         return f"the set-up has put player {example.next_player} out"
-    is_short = any(left < 0 for supply in system.of_kind(Kind.SUPPLY) for left in run.read(supply.name))
-    return "the set-up leaves too few items in the supply" * is_short
+    short = {stock.kind for stock in system.of_kind(*_STOCKS.values()) if min(run.read(stock.name)) < 0}
+    if Kind.PILE in short:
+        return "the set-up has dealt such a card to a seat that the position leaves out: list every hand"
+    return "the set-up leaves too few items in the supply" * bool(short)
 
 
 def _left_over(money: Money, run: Run) -> int:
@@ -119,11 +122,14 @@ def _conditions(game: Game, players: int, example: Example) -> Iterator[str]:
                 yield _of_seat(seat, test) if seat else test
     counters = {Kind.COUNTER.of(name): counter for name, counter in game.counters.items()}
     items = {Kind.HELD.of(name) for name in game.items}
+    decks = {Kind.HAND.of(name): name for name in game.decks}
     for (name, *index), value in example.position.items():
         if name == AT:
             yield _of_seat(index[0], f"p_.at == {value!r}")
         elif name in items:
             yield f"count({index[1]!r}, who={index[0]}) == {value}"
+        elif name in decks:
+            yield f"copies({decks[str(name)]}, {index[1]!r}, who={index[0]}) == {value}"
         else:
             counter = counters[str(name)]
             key = next((f"[{key!r}]" for key in counter.keys if str(key) == index[-1]), "")

@@ -46,6 +46,18 @@ def test_each_claim_of_a_game_file_is_a_test(tmp_path):
     assert "other.toml" not in done.stdout
 
 
+def test_each_worked_example_is_a_test(tmp_path):
+    (tmp_path / "walk.toml").write_text(
+        "format = 2\nplayers = 1\nboard.track = [0, 5]\ndice.die.faces = [1, 2]\n"
+        "[turn]\ndo = 'move(roll(die))'\n"
+        "[examples.right]\nposition = { at = [1] }\ninputs = [2]\noutcome = 'here == 3'\n"
+        "[examples.wrong]\nposition = { at = [1] }\ninputs = [2]\noutcome = 'here == 4'\n"
+    )
+    done = pytest_in(tmp_path, "-v", "-k", "examples")
+    assert "walk.toml::examples.right PASSED" in done.stdout
+    assert "walk.toml::examples.wrong FAILED" in done.stdout
+
+
 def test_under_xdist_each_claim_is_checked_once(tmp_path):
     need_module("xdist")
     (tmp_path / "tally.toml").write_text(TALLY.replace("[2, 3]", "2") + CLAIMS)

@@ -47,6 +47,36 @@ def test_an_example_passes_and_rules_readings_out():
     assert found.trace.last.positions == (1, 4)
 
 
+HANDS = """format = 2
+players = 2
+decks.cards = { hand = 1, cards = { 1 = 3, 2 = 1, ace = { do = "win()" } } }
+setup.do = "for p in players: refill(cards, who=p)"
+turn.do = "play_card(cards, choose(hand(cards)))"
+[examples.it]
+outcome = "me in winners and cards_left(cards) == 3"
+"""
+
+
+@pytest.mark.parametrize(("hands", "status"), [("[['ace'], [2]]", "passes"), ("[[1], ['ace']]", "fails")])
+def test_a_position_may_give_the_hands(hands, status):
+    (job,) = example_jobs(parse_game(f"{HANDS}position.cards = {hands}"), 2, Settings())
+    assert (job()[0].status, job()[0].reachable) == (status, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("outcome", "position.cards = [[2], [2]]\noutcome", "only 1 of '2'"),
+        ("outcome", "position.cards = [[7]]\noutcome", "no such card"),
+        ("choose(hand(cards))", "7", "has no card 7"),
+        ("refill(cards,", "deal(cards, -1,", "does nothing"),
+    ],
+)
+def test_a_card_that_cannot_be_held_is_an_error(old, new, says):
+    with pytest.raises(BadInput, match=says):
+        parse_game(HANDS.replace(old, new))
+
+
 def test_a_failing_example_names_the_default_among_those_ruled_out():
     found = result("{ at = [4] }", [3], "over")
     assert (found.status, found.rules_out) == ("fails", {"overshoot": ("stay", "bounce")})

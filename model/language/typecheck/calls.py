@@ -137,6 +137,8 @@ def _verb(name: str, node: ast.Call, checker: "Expressions", use: Use) -> tuple[
         acts_before = checker.scope.acts
         values[key] = _argument(sorts[key], argument, checker)
         are_held |= len(values) > 1 and checker.scope.acts > acts_before
+    if sorts.get("card") == "Card":
+        doubts.about_card(values["card"], values["deck"], checker.scope)
     if _SHAPE in parameters:
         defaults[_SHAPE] = _shape(verb, values, checker)
     if name == "choose" and "piece" in values["options"].member.sorts:

@@ -195,6 +195,8 @@ class Converter:
             return Primitive("only_piece_of", (self.seat(value),))
         if not type.is_only("piece"):
             raise mismatch(value, "a piece")
+        if isinstance(value.code, Primitive) and value.code.name == "acting_piece":  # it has its own check
+            return value.code
         return Primitive("checked_piece", (value.code,), f"{shown(value.node)} is no piece")
 
     def card(self, value: Typed) -> Expression:

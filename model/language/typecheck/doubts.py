@@ -2,6 +2,8 @@
 
 import ast
 
+from ...errors import suggest
+from ...game import Source
 from ..syntax import called_name, shown
 from ..tree import Number, Primitive, Read, Word
 from ..types import TableType
@@ -95,10 +97,24 @@ def about_call(node: ast.Call, scope: Scope) -> None:
         case "skip", [int(turns), *_] if turns < 0:
             fix = f"write skip({-turns}) to miss turns, or next_turn() for an extra one"
             scope.doubt(node, "no-effect", f"'{shown(node)}' does nothing: the number is below 0", fix)
+        case ("deal", [_, int(cards), *_]) if cards < 0:
+            fix = "write discard(…) to give up a card"
+            scope.doubt(node, "no-effect", f"'{shown(node)}' does nothing: the number is below 0", fix)
         case ("range", [int(low), int(high)]) if high < low:
             scope.doubt(node, "no-effect", f"'{shown(node)}' has no numbers", f"write range({high}, {low})")
         case ("min" | "max" | "choose", [_]) if isinstance(values[0], ast.List) and not values[0].elts:
             scope.doubt(node, "no-effect", f"'{shown(node)}' has nothing to pick from", "list the values")
+
+
+def about_card(card: Typed, deck: Typed, scope: Scope) -> None:
+    label, source = scope.env.convert.constant(card), getattr(deck.type, "table", None)
+    if (
+        label is not None
+        and isinstance(source, Source)
+        and label not in (cards := [c.label for c in source.faces])
+    ):
+        message = f"the deck '{source.name}' has no card {shown(card.node)}, so nobody ever holds it"
+        scope.doubt(card.node, "never-equal", message, suggest(str(label), list(map(str, cards))))
 
 
 def about_unused(node: ast.Call, scope: Scope) -> None:
