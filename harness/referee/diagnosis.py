@@ -16,14 +16,17 @@ def diagnosis(referee: Referee, nearest: Hypothesis) -> str:
     """A sentence to add to the blame, or nothing."""
     game = referee.game
     played = game.defaults | nearest.readings.plainest()
-    if found := _departure(referee, game, played):
+    last = max((i for i, heard in enumerate(referee.heard) if isinstance(heard, Begin)), default=0)
+    # A departure may also show only later, as an early reshuffle does at the next draw.
+    departures = (_departure(since, referee, game, played) for since in dict.fromkeys((last, 0)))
+    if found := next(filter(None, departures), None):
         return f" That is how {' = '.join(found)} plays, which the engine's earlier play rules out."
     with suppress(BadInput):  # under readings that it was not written for, a game may pass a limit
         reopened = _reopened(_in_format_2(game), played, nearest)
-        if found := _departure_since(0, referee, reopened, played):
+        if found := _departure(0, referee, reopened, played):
             allowing = _line_that_allows(game, *found)
             return f" That is how {' = '.join(found)} plays, which the game file rules out. {allowing}"
-        if found := _departure(referee, reopened, played):
+        if found := last and _departure(last, referee, reopened, played):
             return f" That is how {' = '.join(found)} plays, which the engine's earlier play rules out."
     return ""
 
@@ -65,14 +68,8 @@ def _may_have_met(hypothesis: Hypothesis) -> bool:
     ) or any(h.kind in ("bump", "send_home", "displace") for h in hypothesis.run.happenings)
 
 
-def _departure(referee: Referee, game: Game, played: Readings) -> tuple[str, str] | None:
-    """One change to the played readings that explains the last turn: a question and its reading."""
-    last = max((i for i, heard in enumerate(referee.heard) if isinstance(heard, Begin)), default=0)
-    # A departure may also show only later, as an early reshuffle does at the next draw.
-    return _departure_since(last, referee, game, played) or _departure_since(0, referee, game, played)
-
-
-def _departure_since(last: int, referee: Referee, game: Game, played: Readings) -> tuple[str, str] | None:
+def _departure(last: int, referee: Referee, game: Game, played: Readings) -> tuple[str, str] | None:
+    """One change to the played readings, from that message on, that explains the last turn."""
     every = every_combination(game)
     second = Referee(game, referee.players, every.matching(played) if last else every, Dialect())
     try:
