@@ -26,7 +26,7 @@ def diagnosis(referee: Referee, nearest: Hypothesis) -> str:
         if found := _departure(0, referee, reopened, played):
             allowing = _line_that_allows(game, *found)
             return f" That is how {' = '.join(found)} plays, which the game file rules out. {allowing}"
-        if found := last and _departure(last, referee, reopened, played):
+        if last and (found := _departure(last, referee, reopened, played)):
             return f" That is how {' = '.join(found)} plays, which the engine's earlier play rules out."
     return ""
 

@@ -98,7 +98,8 @@ def _of_turns_and_cards(game: Game, verbs: frozenset[str]) -> set[str]:
     called, has_rivals = set(map(called_name, in_play)), max(game.players) > 1
     extras = [call for call in in_play if called_name(call) == "next_turn"]
     turn = nodes_in(game.turn.do)
-    is_straight = not any(isinstance(node, _LOOPS) for node in turn)
+    in_loops = (part for node in turn if isinstance(node, _LOOPS) for part in ast.walk(node))
+    is_straight = "next_turn" not in map(called_name, in_loops)
     is_once = len(extras) == 1 and is_straight and "next_turn" in map(called_name, turn)
     applies = {
         "extra_and_miss": verbs >= {"skip", "next_turn"},
@@ -132,9 +133,11 @@ def _may_win(call: ast.Call, board: Board) -> bool:
 
 
 def _can_be(game: Game, question: str, reading: str) -> bool:
-    """Or perhaps it can, in a place that has a rule of its own."""
-    is_local = any(question in getattr(table, "rules", ()) for table in game.tables())
-    return is_local or reading in game.questions[question].readings
+    """Anywhere. A place's own rule names a reading, or the question that decides it there."""
+    settings = {question, *(getattr(table, "rules", {}).get(question) for table in game.tables())}
+    return reading in settings or any(
+        reading in q.readings for q in game.questions.values() if q.id in settings
+    )
 
 
 def _with_pieces(game: Game, board: Board, verbs: frozenset[str], used: set[str]) -> set[str]:
