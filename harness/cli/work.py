@@ -134,7 +134,8 @@ def _odds(
 
 
 def _has_choices(game: Game, players: int) -> bool:
-    return any(isinstance(step, Pick) and step.kind == "choice" for step in build(game, players).steps)
+    picks = (step for step in build(game, players).steps if isinstance(step, Pick))
+    return any(pick.kind == "choice" and len(pick.options) > 1 for pick in picks)
 
 
 def _bulk(game: Game) -> int:

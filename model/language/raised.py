@@ -66,6 +66,7 @@ def _of_moves(game: Game, board: Board, verbs: frozenset[str], used: set[str]) -
     has_effects = bool(board.jumps) or any(group.do for group in groups)
     has_passing = any(group.passing and group.do for group in groups)
     stops = {space for group in groups if group.stop for space in group.at}
+    may_pause = any(group.do and stops.intersection(group.at) for group in groups)
     has_needs = bool(game.board and game.board.goal_needs)
     turning = (("overshoot", "bounce"), ("dead_end", "turn_round"))
     applies = {
@@ -80,9 +81,9 @@ def _of_moves(game: Game, board: Board, verbs: frozenset[str], used: set[str]) -
         "space_stops": space_walks and stops,
         "space_passes": space_walks and has_passing,
         "space_wins": any(_may_win(call, board) for call in of_spaces),
-        "after_stop": moves and any(group.do and stops.intersection(group.at) for group in groups),
+        "after_stop": moves and may_pause,
         "early_goal": moves and has_needs,
-        "last_on_the_way": moves and has_needs and has_passing,
+        "last_on_the_way": moves and has_needs and (has_passing or may_pause),
         "jump_back": board.jumps,
         "jump_passes": has_passing and (board.jumps or "go_to" in verbs),
     }

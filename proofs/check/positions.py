@@ -1,13 +1,13 @@
 """An example's position: laid out on a run, and sought in real games as a `reachable` claim."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
 from ...model.board import Label
 from ...model.citations import Example, StateKey
-from ...model.game import ClaimTable, Code, Game, Money
+from ...model.game import ClaimTable, Code, Game, Money, Source
 from ...model.interpret import Run
 from ...model.routes import itineraries
 from ...model.system import AT, TURN, Kind
@@ -55,10 +55,28 @@ def lay_out(game: Game, run: Run, example: Example) -> str:
         )
     if run.snapshot().get((Kind.OUT, example.next_player)):
         return f"the set-up has put player {example.next_player} out"
-    short = {stock.kind for stock in system.of_kind(*_STOCKS.values()) if min(run.read(stock.name)) < 0}
-    if Kind.PILE in short:
-        return "the set-up has dealt such a card to a seat that the position leaves out: list every hand"
-    return "the set-up leaves too few items in the supply" * bool(short)
+    for deck in game.decks.values():
+        _deal_otherwise(run, deck, {key: slot for key, slot in slots.items() if key not in cells})
+    is_short = any(left < 0 for supply in system.of_kind(Kind.SUPPLY) for left in run.read(supply.name))
+    return "the set-up leaves too few items in the supply" * is_short
+
+
+def _deal_otherwise(run: Run, deck: Source, unstated: Mapping[StateKey, int]) -> None:
+    """A card that the set-up happened to put elsewhere is exchanged for one from the pile."""
+    values, pile = (
+        run.values,
+        {card.label: unstated[Kind.PILE.of(deck.name), card.label] for card in deck.faces},
+    )
+    for (name, *owner, card), slot in ((key, slot) for key, slot in unstated.items() if key[1:]):
+        while (
+            name in (Kind.HAND.of(deck.name), Kind.DISCARDS.of(deck.name))
+            and values[pile[card]] < 0 < values[slot]
+        ):
+            values[slot] -= 1
+            values[pile[card]] += 1
+            for other in [label for label in pile if values[pile[label]] > 0][:1]:
+                values[pile[other]] -= 1
+                values[unstated[name, *owner, other]] += 1
 
 
 def _left_over(money: Money, run: Run) -> int:

@@ -9,7 +9,7 @@ from ...model.trace import Snapshot, Trace
 from .text import words
 
 # A reader takes these for granted from turn to turn: the next seat, and cards and items changing piles.
-_ROUTINE = (TURN, WON, "pile", "discards", "supply", Kind.HISTORY)
+_ROUTINE = (TURN, WON, "pile", "discards", "supply", Kind.HISTORY, Kind.FINISHED)
 _STANDINGS = {WON: "has won", Kind.OUT: "is out", Kind.FINISHED: "has finished"}
 
 

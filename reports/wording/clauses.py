@@ -37,9 +37,9 @@ _DEEDS = {
     "discard": "discards '{card}'",
     "pass_card": "passes '{card}' to Player {other}",
     "drop_out": "drops out",
-    "no_extra_turn": "gets no extra turn",
+    "no_extra_turn": "loses the extra turn",
     "owed_turn": "has a further extra turn",
-    "finish": "will win when the round is over",
+    "finish": "finishes",
     "give_up": "gives everything back",
 }
 # The same, where a player has several pieces. `table` is what they are called.
@@ -106,6 +106,7 @@ class _Teller:
             "forced": self._choice,
             "move": self._move,
             "jump": self._jump,
+            "sent_round": self._sent_round,
             "refused": self._refusal,
             "counter": self._counter,
             "bounce": lambda h: self._aside("bouncing off the goal"),
@@ -204,6 +205,11 @@ class _Teller:
             text = f"moves {'back ' * back}from {words(origin)} to {words(space)}"
         text += f" by way of {listed(ways)}" if ways else ""
         return text + (f" ({listed(dict.fromkeys(asides))})" if asides else "")
+
+    def _sent_round(self, happening: Happening) -> str:
+        """The jump has been told, so its steps need not be."""
+        self._steps = []
+        return ""
 
     def _follows_a_spaces_rule(self, move: Happening) -> bool:
         """Otherwise nothing has sent the piece on: it is a second move, as for a second die."""

@@ -12,7 +12,7 @@ _TWO_WINNERS = "Who wins when several players qualify at once?"
 _WORDS: Mapping[CornerKind, tuple[str, str]] = {
     "min": ("What is the least of nothing?", "takes it to be 0"),
     "max": ("What is the greatest of nothing?", "takes it to be 0"),
-    "bound": ("What happens when a counter would pass its bound?", "holds it there, and the rest is lost"),
+    "bound": ("What happens when a counter would pass its bound?", "holds it there"),
     "shared_win": (_TWO_WINNERS, "lets them share the win"),
     "first_winner": (_TWO_WINNERS, "gives the win to the one in the lowest seat"),
 }

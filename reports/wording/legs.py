@@ -57,6 +57,8 @@ class _Tracker:
                 yield from self._of_a_piece(who, happening)
             elif kind in ("choice", "forced") and (happening.about, details["sort"]) == ("way", "space"):
                 self._ways.setdefault(who, []).append(details["value"])
+            elif kind == "sent_round":  # it is drawn as the leap that it was told as
+                self._ways.pop(who, None)
             elif kind in ("bounce", "turn_round"):
                 self._has_turned = True
                 if (ways := self._ways.get(who)) and who in self._at:  # the step back is no pick

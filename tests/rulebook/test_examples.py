@@ -57,10 +57,15 @@ outcome = "me in winners and cards_left(cards) == 3"
 """
 
 
-@pytest.mark.parametrize(("hands", "status"), [("[['ace'], [2]]", "passes"), ("[[1], ['ace']]", "fails")])
+@pytest.mark.parametrize(
+    ("hands", "status"),
+    [("[['ace'], [2]]", "passes"), ("[['ace']]", "passes"), ("[[1], ['ace']]", "fails"), ("[[2]]", "fails")],
+)
 def test_a_position_may_give_the_hands(hands, status):
     (job,) = example_jobs(parse_game(f"{HANDS}position.cards = {hands}"), 2, Settings())
-    assert (job()[0].status, job()[0].reachable) == (status, True)
+    (found,) = job()
+    assert (found.status, found.reachable) == (status, True)
+    assert min(n for key, n in found.turns[0].state.items() if key[0] == "pile.cards") == 0
 
 
 @pytest.mark.parametrize(

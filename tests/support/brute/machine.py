@@ -71,6 +71,10 @@ class Machine(Hands):
         is_third = self.state.get(("history.turns",)) == (self.player,) * 3
         return self.later_reading("third_extra") == "no_extra" and is_third
 
+    def _forfeit(self):
+        del self.scratch["named",]
+        self.state["owed", self.player] = 0
+
     def pass_play(self):
         if ("named",) not in self.scratch and self.state["owed", self.player]:
             self.state["owed", self.player] -= 1
@@ -78,9 +82,15 @@ class Machine(Hands):
         if self.has_an_extra_turn() and self.player not in self.query_still_in(None):
             self.scratch["named",] = self.after(self.player)
         if self.has_an_extra_turn() and self.loses_the_extra_turn():
-            del self.scratch["named",]
+            self._forfeit()
+        is_both = self.has_an_extra_turn() and self.state["skips", self.player]
+        reading = is_both and self.later_reading("extra_and_miss")
+        if reading == "no_extra":
+            self._forfeit()
         if self.finished():
             self._go_on_with_the_last_round()
+        elif reading == "extra_first":
+            self.status = "between"
         else:
             self._go_on()
 
@@ -97,12 +107,6 @@ class Machine(Hands):
         self.state["turn",], self.status = seat, "between"
 
     def _go_on(self):
-        is_both = self.has_an_extra_turn() and self.state["skips", self.player]
-        if is_both and (reading := self.later_reading("extra_and_miss")) == "extra_first":
-            self.status = "between"
-            return
-        if is_both and reading == "no_extra":
-            del self.scratch["named",]
         seat, playing = self.scratch.get(("named",)), self.query_still_in(None)
         seat = seat if seat in playing else self.after(seat or self.player)
         rounds = min(self.state["skips", each] for each in playing)

@@ -48,7 +48,8 @@ class Moves(Things):
         act, wins, stops, passes = self.flags(place, act=act, wins=wins, stops=stops, passes=passes)
         if place.in_card and way is None and self.later_reading("card_way", place.rules) == "onward":
             way = "onward"
-        if self.book.passing & self.book.effect.keys() and self._lacks(who, "last_on_the_way", "too_soon"):
+        acts_on_the_way = any(s in self.book.passing or self.book.stop[s] for s in self.book.effect)
+        if acts_on_the_way and self._lacks(who, "last_on_the_way", "too_soon"):
             wins = False
         cause = "chain" if place.in_space else "backward" if n < 0 else None
         landing = Landing(cause, place.rules, act, wins, bumps)
@@ -100,9 +101,9 @@ class Moves(Things):
         is_over_one = any(0 < far[each] < far[space] for each in passing)
         if not is_over_one or self.later_reading("jump_passes", landing.rules) != "yes":
             return self.land(seat, space, landing)
-        self.scratch["steps", seat] = far[space]
+        earlier, self.scratch["steps", seat] = self.scratch.get(("steps", seat), 0), far[space]
         self._note_cause(seat, landing)
-        walk = Walk(landing, None, (), far[space], "onward", None, False, True, is_sent=True)
+        walk = Walk(landing, None, (earlier,), far[space], "onward", None, False, True, is_sent=True)
         return self._look_ahead(seat, walk)
 
     def verb_swap(self, place, p, act=False, wins=None):
@@ -198,6 +199,9 @@ class Moves(Things):
         turning = obstacle in ("bounce", "turn_round")
         if obstacle == "stay":
             self._refuse(seat, walk)
+        elif walk.is_sent and stopped:
+            (self.scratch["steps", seat],) = walk.earlier
+            self.land(seat, space, walk.landing)
         elif obstacle in ("stop", "win") or (turning and walk.has_turned and not under_way):
             self.spare_steps = walk.left > 0  # it stays so only if this landing ends the game
             self.land(seat, space, self.after_a_bounce(walk.landing, self.scratch["steps", seat]))
