@@ -91,9 +91,17 @@ class IllegalTrace(ValueError):
 
 def start(game: Game, players: int, readings: Readings | None = None) -> Run:
     """A run with events, in which every unsettled question is open and reported when it arises."""
-    beyond = {q: r for q, r in (readings or {}).items() if r not in game.questions[q].readings}
+    beyond = {q: r for q, r in (readings or {}).items() if not _is_open_to(game, q, r)}
     game = game.settle(beyond) if beyond else game
     return Run(build(game, players, game.unsettled, events=True), readings)
+
+
+def _is_open_to(game: Game, question: str, reading: str) -> bool:
+    """A question that is too remote to be asked still applies once it has another reading."""
+    default, *others = game.questions[question].readings
+    if reading in others and question not in questions_used(game):
+        return question not in questions_used(game.settle({question: reading}))
+    return reading in (default, *others)
 
 
 def replay(

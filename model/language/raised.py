@@ -24,6 +24,7 @@ _QUESTIONS_OF_VERB = {
     "collect": ("empty_bank",),
     "win_by": ("tied_score",),
 }
+_TAKING_CARDS = ("draw", "deal", "refill", "shuffle")
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp)
 _OF_SEVERAL_PIECES = ("own_piece", "blockade", "must_enter", "must_capture", "lane_jump")
 
@@ -102,13 +103,19 @@ def _of_turns_and_cards(game: Game, verbs: frozenset[str]) -> set[str]:
     in_loops = (part for node in turn if isinstance(node, _LOOPS) for part in ast.walk(node))
     is_straight = "next_turn" not in map(called_name, in_loops)
     is_once = len(extras) == 1 and is_straight and "next_turn" in map(called_name, turn)
+    of_cards = [card.do for deck in game.decks.values() for card in deck.faces if card.do]
+    reshuffle = game.questions["in_reshuffle"]
     applies = {
         "extra_and_miss": verbs >= {"skip", "next_turn"},
         "two_extras": has_rivals and extras and not is_once,
         "third_extra": has_rivals and extras,
         "last_round": has_rivals and "win" in called,
         "later_tie": has_rivals and "highest" in called,
-        "in_reshuffle": any(card.do for deck in game.decks.values() for card in deck.faces),
+        "in_reshuffle": any(called_name(call) in _TAKING_CARDS for call in _calls(game, of_cards))
+        or (
+            of_cards
+            and (reshuffle.declared or _is_local(game, reshuffle.id) or "no" not in reshuffle.readings)
+        ),
         "dropout_leaves": "drop_out" in verbs
         and (game.money or game.items or any(deck.has_hands for deck in game.decks.values())),
     }
@@ -131,6 +138,10 @@ def _may_win(call: ast.Call, board: Board) -> bool:
         case "move", [ast.UnaryOp(ast.USub(), ast.Constant()), *_] if board.is_track:
             return False
     return board.goal is not None and called_name(call) in ("move", "go_to", "swap")
+
+
+def _is_local(game: Game, question: str) -> bool:
+    return any(question in getattr(table, "rules", ()) for table in game.tables())
 
 
 def _can_be(game: Game, question: str, reading: str) -> bool:
