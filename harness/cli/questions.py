@@ -63,10 +63,13 @@ def questions(
     cluster: ClusterOption = None,
 ) -> ExitCode:
     """Find what the rules leave open, whether it matters, and what to write."""
+    from ...proofs.check import corner_jobs
     from ...proofs.questions import question_jobs
+    from ...proofs.results import CheckResult
     from ...proofs.unfinished import unknown_questions
-    from ...reports.formats.documents import board_rows, document, question_rows
+    from ...reports.formats.documents import board_rows, corner_rows, document, question_rows
     from ...reports.formats.findings import question_findings
+    from ...reports.terminal.claims import corner_lines
     from ...reports.terminal.questions import question_lines
     from ...reports.wording.boards import survivals
     from ..baseline import Baseline
@@ -74,7 +77,7 @@ def questions(
     from .files import Outputs, same_file
     from .saving import save_traces, witness_traces
     from .session import choose_games, runner_for, settings_for
-    from .work import Plan, merged_questions, run_plans
+    from .work import Plan, merged_corners, merged_questions, run_plans
 
     settings = settings_for(seed, timeout, jobs, effort)
     chosen = choose_games(games, rule, set_, players, settings)
@@ -83,7 +86,8 @@ def questions(
     outputs.expect(junit, sarif, write_baseline, folders=[traces])
     known = Baseline.read(baseline)
     plan = Plan(partial(question_jobs, settings=settings, weigh=weigh), unknown_questions)
-    plans = {"questions": plan, **board_plans(chosen, boards, settings, weigh)}
+    corners = Plan(partial(corner_jobs, settings=settings), lambda game, count, why: CheckResult(()))
+    plans = {"questions": plan, "corners": corners, **board_plans(chosen, boards, settings, weigh)}
     with runner_for(settings, cluster) as runner:
         results = run_plans(runner, "Examining questions", chosen, plans)
     found = [
@@ -91,7 +95,7 @@ def questions(
         for each, result in zip(chosen, results, strict=True)
     ]
     told = [
-        (game, rows, survivals(rows, board_results(result)))
+        (game, rows, survivals(rows, board_results(result)), merged_corners(result["corners"]))
         for (game, rows), result in zip(found, results, strict=True)
     ]
     if traces:
@@ -102,13 +106,22 @@ def questions(
     if format is CiFormat.JSON:
         emit_json(
             document(
-                (game, question_rows(game, rows) | board_rows(again) | known.json(game, rows))
-                for game, rows, again in told
+                (
+                    game,
+                    question_rows(game, rows)
+                    | corner_rows(game, met)
+                    | board_rows(again)
+                    | known.json(game, rows),
+                )
+                for game, rows, again, met in told
             )
         )
     elif format is CiFormat.TEXT:
         emit_lines(
-            *([*question_lines(game, rows, again), *known.lines(game, rows)] for game, rows, again in told)
+            *(
+                [*question_lines(game, rows, again), *corner_lines(game, met), *known.lines(game, rows)]
+                for game, rows, again, met in told
+            )
         )
     findings = [
         f for game, rows in found for f in question_findings(game, rows, fail_on_open, known.ids(game))

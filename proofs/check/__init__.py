@@ -6,11 +6,12 @@ from functools import partial
 
 from ...model.cache import kept
 from ...model.game import Game
+from ...model.language.usage import usage_of
 from ..claims import Claim, claim_ids, claims_of
 from ..jobs import Settings
 from ..results import CheckResult
 
-__all__ = ["check_jobs", "claim_ids"]
+__all__ = ["check_jobs", "claim_ids", "corner_jobs"]
 
 
 def check_jobs(
@@ -28,6 +29,21 @@ def check_jobs(
     """
     chosen, settings = claims_of(game, players, claims, named), replace(settings, as_certified=certify)
     return [partial(_check, game, players, settings, chosen, not claims, certify)]
+
+
+def corner_jobs(game: Game, players: int, settings: Settings) -> list[Callable[[], CheckResult]]:
+    """For the corners alone."""
+    may_have_some = usage_of(game).verbs & {"min", "max", "win"}
+    return [partial(_corners, game, players, settings)] if may_have_some else []
+
+
+def _corners(game: Game, players: int, settings: Settings) -> CheckResult:
+    def found() -> CheckResult:
+        from .steps import find_corners
+
+        return find_corners(game, players, settings)
+
+    return kept("corners", (game.digest, players, settings.key), found, cut_short=lambda: settings.expired)
 
 
 def _check(

@@ -3,6 +3,7 @@
 The first step knows nothing of the file's claims, so it is not done again when one of them changes.
 """
 
+from collections import deque
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -25,6 +26,14 @@ def decide(
 ) -> CheckResult:
     with closing(Analysis(game, players, settings)) as analysis:
         return _decide(analysis, claims, on_rules, certify)
+
+
+def find_corners(game: Game, players: int, settings: Settings) -> CheckResult:
+    with closing(Analysis(game, players, settings)) as analysis:
+        ledger = ClaimLedger(analysis, (), Findings(), on_rules=True)
+        ledger.rules = []
+        deque(work_on(ledger, ON_CLAIMS) if ledger.corners else (), maxlen=0)
+        return rows(ledger)
 
 
 def _decide(analysis: Analysis, claims: tuple[Claim, ...], on_rules: bool, certify: bool) -> CheckResult:

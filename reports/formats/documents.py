@@ -46,11 +46,16 @@ def check_rows(
     return {
         "claims": [_claim(game, claim, strict) for claim in claims],
         "idle_rules": [asdict(rule) | {"rests_on": list(game.assumptions)} for rule in idle],
-        "corners": [
-            {"kind": c.kind, "line": c.line, "players": c.players, "trace": _trace(game, c.trace)}
-            for c in corners
-        ],
+        **corner_rows(game, corners),
     }
+
+
+def corner_rows(game: Game, corners: Sequence[Corner]) -> Json:
+    rows = (
+        {"kind": c.kind, "line": c.line, "players": c.players, "trace": _trace(game, c.trace)}
+        for c in corners
+    )
+    return {"corners": list(rows)}
 
 
 def question_rows(game: Game, questions: Sequence[QuestionResult]) -> Json:

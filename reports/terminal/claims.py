@@ -34,8 +34,7 @@ def check_lines(
     if idle:
         lines += ["", "Rules that can never fire under the default readings:"]
         lines += indented(idle_rule_sentences(game, idle), 2)
-    for corner in corner_stories(corners):
-        lines += ["", f"{corner.ask} {corner.text}", *_game(game, corner.trace, _TURNS_OF_AN_ASIDE)]
+    lines += corner_lines(game, corners)
     outcomes = Counter[str](claim.outcome(strict) for claim in claims)
     tally = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in _TAGS if outcomes[outcome])
     judged = "over all declared readings" if strict else "under the default readings"
@@ -45,6 +44,11 @@ def check_lines(
         "",
         f"{counted(len(claims), 'verdict')} {judged}: {tally or 'none'}.",
     ]
+
+
+def corner_lines(game: Game, corners: Sequence[Corner]) -> Iterator[str]:
+    for corner in corner_stories(corners):
+        yield from ("", f"{corner.ask} {corner.text}", *_game(game, corner.trace, _TURNS_OF_AN_ASIDE))
 
 
 def _story_lines(story: ClaimStory, strict: bool, named: bool) -> list[str]:

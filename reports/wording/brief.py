@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .corners import corner_stories
 from .questions import QuestionStory
 from .results import GameResults
 from .stakes import MEANING
@@ -58,9 +59,14 @@ class Brief:
     def all_clear(self) -> str:
         analysis = self.analysis
         is_broken = any(claim.outcome() == "against expectation" for claim in analysis.claims)
-        if self.undecided or is_broken or analysis.groups:
+        if self.undecided or is_broken or analysis.groups or analysis.corners:
             return ""
         return "No claim was found broken, and no open question was found to matter."
+
+    @property
+    def corners(self) -> str:
+        asks = list(dict.fromkeys(story.ask for story in corner_stories(self.analysis.corners)))
+        return f"The game file settles these without saying so. {' '.join(asks)}" if asks else ""
 
     @property
     def claims(self) -> str:

@@ -119,3 +119,16 @@ def test_the_manual_names_every_command_and_flag():
     own = (commands[name] for name in ("check", "questions", "odds", "report", "play"))
     flags = {(each.secondary_opts or each.opts)[0] for command in own for each in command.params}
     assert {flag for flag in flags if flag.startswith("--") and f"`{flag}" not in MANUAL} == set()
+
+
+def test_a_corner_is_told_by_each_command_and_bars_the_all_clear(run):
+    Path("cap.toml").write_text(
+        "players = 2\ncounters.n.range = [0, 3]\nturn.do = '''n = min(n + 2, 3)\nif n == 3: win()'''"
+    )
+    for command in ("questions", "check"):
+        found = rows(run(f"{command} cap.toml --format json"), "corners")
+        assert [(row["kind"], row["line"]) for row in found] == [("bound", 3)]
+    run("report cap.toml --out out")
+    for page in Path("out").glob("cap.*"):
+        assert "would pass its bound?" in page.read_text("utf-8")
+        assert "No claim was found broken" not in page.read_text("utf-8")
