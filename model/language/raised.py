@@ -104,18 +104,16 @@ def _of_turns_and_cards(game: Game, verbs: frozenset[str]) -> set[str]:
     is_straight = "next_turn" not in map(called_name, in_loops)
     is_once = len(extras) == 1 and is_straight and "next_turn" in map(called_name, turn)
     of_cards = [card.do for deck in game.decks.values() for card in deck.faces if card.do]
+    takes_cards = any(called_name(call) in _TAKING_CARDS for call in _calls(game, of_cards))
     reshuffle = game.questions["in_reshuffle"]
+    is_named = reshuffle.declared or _is_local(game, reshuffle.id) or "no" not in reshuffle.readings
     applies = {
         "extra_and_miss": verbs >= {"skip", "next_turn"},
         "two_extras": has_rivals and extras and not is_once,
         "third_extra": has_rivals and extras,
         "last_round": has_rivals and "win" in called,
         "later_tie": has_rivals and "highest" in called,
-        "in_reshuffle": any(called_name(call) in _TAKING_CARDS for call in _calls(game, of_cards))
-        or (
-            of_cards
-            and (reshuffle.declared or _is_local(game, reshuffle.id) or "no" not in reshuffle.readings)
-        ),
+        "in_reshuffle": takes_cards or (of_cards and is_named),
         "dropout_leaves": "drop_out" in verbs
         and (game.money or game.items or any(deck.has_hands for deck in game.decks.values())),
     }

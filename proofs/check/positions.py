@@ -63,15 +63,10 @@ def lay_out(game: Game, run: Run, example: Example) -> str:
 
 def _deal_otherwise(run: Run, deck: Source, unstated: Mapping[StateKey, int]) -> None:
     """A card that the set-up happened to put elsewhere is exchanged for one from the pile."""
-    values, pile = (
-        run.values,
-        {card.label: unstated[Kind.PILE.of(deck.name), card.label] for card in deck.faces},
-    )
-    for (name, *owner, card), slot in ((key, slot) for key, slot in unstated.items() if key[1:]):
-        while (
-            name in (Kind.HAND.of(deck.name), Kind.DISCARDS.of(deck.name))
-            and values[pile[card]] < 0 < values[slot]
-        ):
+    values, elsewhere = run.values, (Kind.HAND.of(deck.name), Kind.DISCARDS.of(deck.name))
+    pile = {card.label: unstated[Kind.PILE.of(deck.name), card.label] for card in deck.faces}
+    for (name, *owner, card), slot in ((key, slot) for key, slot in unstated.items() if key[0] in elsewhere):
+        while values[pile[card]] < 0 < values[slot]:
             values[slot] -= 1
             values[pile[card]] += 1
             for other in [label for label in pile if values[pile[label]] > 0][:1]:

@@ -33,7 +33,7 @@ def by_pieces(prover: Prover, settings: Settings) -> Strategy | None:
 
 
 def by_counters(prover: Prover, settings: Settings) -> Strategy | None:
-    if not prover.system.of_kind(Kind.COUNTER):
+    if not prover.system.of_kind(Kind.COUNTER) or not prover.samples.states(prover.system.boundary).size:
         return None
     measures = chain(of_rising_counters(prover), of_a_drained_counter(prover))
     return _first(prover, settings, measures, may_search=True)
@@ -44,10 +44,11 @@ def _first(
 ) -> Strategy | None:
     budget, rests = settings.budget, rests_of(prover.system)
     prover.session.allow(budget.strategy, budget.strategy // 3, as_bits=True)
-    strategies = (Strategy(each.tables, (each.distance,), rests, {}) for each in measures)
-    return next(
-        filter(None, (_with_plans(prover, s, budget.counterexamples, may_search) for s in strategies)), None
-    )
+    for measure in measures:
+        strategy = Strategy(measure.tables, (measure.distance,), rests, {})
+        if found := _with_plans(prover, strategy, budget.counterexamples, may_search):
+            return found
+    return None
 
 
 def _foremost(system: System, seat: int) -> list[Term]:
