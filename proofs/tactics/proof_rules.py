@@ -87,6 +87,12 @@ def _has_few_cases(attempt: Attempt) -> bool:
     return not has_stocks and not attempt.ledger.certify
 
 
+def _is_of_a_space_in_a_plain_race(attempt: Attempt) -> bool:
+    system = attempt.prover.system
+    is_plain = bool(system.of_kind(Kind.AT)) and not system.of_kind(Kind.HELD, Kind.COUNTER, Kind.PILE)
+    return attempt.aim.kind == "land" and is_plain and not attempt.variant.any_board
+
+
 def _is_of_finishing(attempt: Attempt) -> bool:
     """It is then enough that each state between turns can lead to the end."""
     is_playable = attempt.aim == NO_FINISH and not attempt.variant.any_board
@@ -111,6 +117,12 @@ def _by_simple_ranks(attempt: Attempt) -> Absence | None:
 
 def _by_cases(attempt: Attempt) -> Absence | None:
     return Absence(Basis.CASES, method) if (method := attempt.cases.turn_ends()) else None
+
+
+def _by_cases_of_landings(attempt: Attempt) -> Absence | None:
+    return (
+        Absence(Basis.CASES, method) if (method := attempt.cases.never_lands_on(attempt.aim.about)) else None
+    )
 
 
 def _by_a_strategy(attempt: Attempt) -> Absence | None:
@@ -158,6 +170,7 @@ def _with_lemmas(method: str | None) -> Absence | None:
 # The cheapest first.
 RULES = (
     ProofRule(_is_of_safety, _by_induction),
+    ProofRule(_is_of_a_space_in_a_plain_race, _by_cases_of_landings),
     ProofRule(lambda it: _is_of_turns_under_open_readings(it) and not _has_few_cases(it), _by_simple_ranks),
     ProofRule(_is_of_turns_under_open_readings, _by_cases),
     ProofRule(_is_of_termination, _by_ranks),

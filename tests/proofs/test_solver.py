@@ -181,6 +181,13 @@ def test_the_spaces_that_pieces_stand_on_are_proved_and_not_taken_from_the_sampl
     assert [facts.values(slot, found[slot]) for slot in system.slots("at")] == [true, true]
 
 
+@pytest.mark.parametrize(("back", "avoided"), [(2, [1, 3, 5, 7]), (1, [1, 3])])
+def test_no_space_is_said_to_be_avoided_that_a_rare_rule_reaches(monkeypatch, back, avoided):
+    monkeypatch.setattr("boardproof.proofs.liveness.cases.sampled_spaces", lambda system: [0, 2, 4, 6])
+    analysis = cases(game(DIE, turn("move(2 * roll(die))"), space([6], f"move(-{back})"), goal=8), 2)
+    assert [n for n in range(1, 9) if analysis.never_lands_on(n)] == avoided
+
+
 def test_a_pit_that_no_sample_meets_still_bars_the_proof(monkeypatch):
     def pit(after):
         return game(DIE, turn(f"move(roll(die) if here != 5 else {after})"), goal=9)

@@ -1,14 +1,15 @@
-"""Proofs that play can end, where the solver finds none: one turn is taken apart into cases.
+"""Proofs that play can end, or avoids a space, where the solver finds none: a turn is split into cases.
 
 They build on lemmas that Z3 has proved, but are searches, and so have no certificates.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import product
 
+from ....model.board import Label
 from ....model.system import AT, SKIPS, TURN, Kind, System, reading_variable
 from ....model.terms import FALSE, Const, Term, all_of, any_of, eq, negate
 from ...jobs import Settings
@@ -19,7 +20,7 @@ from .draws import Draws
 from .every_state import doubtful_states, state_count
 from .graph import CaseGraph, OutOfReach
 from .one_deck import OneDeck
-from .resting import resting_spaces, sampled_spaces
+from .resting import resting_spaces, sampled_spaces, spaces_of
 from .turn_ends import cases_of_turns_that_end
 
 Row = tuple[int, ...]  # the values of the slots that are followed
@@ -60,6 +61,27 @@ class CaseAnalysis:
     def finishes_from_every_state(self) -> str | None:
         with suppress(OutOfReach):
             return self._from_every_state()
+        return None
+
+    def never_lands_on(self, space: Label) -> str | None:
+        if self._landings is None or space in self._landings:
+            return None
+        return "an analysis of cases, which cover any turn from any state"
+
+    @cached_property
+    def _landings(self) -> set[Label] | None:
+        """In any turn that begins with the pieces on their resting spaces, as all turns are proved to."""
+        system, vague, graphs = self._system, self._stocks.union(self._readings), list[CaseGraph]()
+
+        def turns_within(domains: Mapping[int, int]) -> CaseGraph:
+            graphs[:] = [CaseGraph(system, domains, vague, system.miss_loop, self._settings)]
+            return graphs[0]
+
+        with suppress(OutOfReach):
+            resting_spaces(self._facts, sampled_spaces(self._as_played), turns_within)
+            return {
+                system.spaces.label(n) for each in graphs[0].landings for n in spaces_of(self._facts, each)
+            }
         return None
 
     @cached_property

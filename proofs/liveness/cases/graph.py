@@ -15,7 +15,7 @@ from functools import cache
 from operator import itemgetter
 from typing import Literal
 
-from ....model.system import SKIPS, TURN, Assign, Boundary, Branch, End, Fault, Kind, Pick, System
+from ....model.system import SKIPS, TURN, Assign, Boundary, Branch, End, Event, Fault, Kind, Pick, System
 from ....model.terms import FALSE, Const, Load, Term, lt, negate, rebuild, variables_in
 from ...budget import OutOfBudget
 from ...jobs import Settings
@@ -75,6 +75,7 @@ class CaseGraph:
         self.system, self.vague = system, vague
         self._domains, self._budget, self._settings = domains, settings.budget.cases, settings
         self._last_step = miss_loop
+        self.landings: set[Value] = set()  # the spaces landed on, in all that has been followed
         self._decks = frozenset(v.name for v in system.of_kind(Kind.PILE, Kind.DISCARDS, Kind.IN_PLAY))
         self._terms, self._cases = PartialEvaluator(system), dict[object, TurnCase]()
         self._moves = [self._move(number) for number in range(len(system.steps))]
@@ -187,8 +188,19 @@ class CaseGraph:
             return self._deck_move(step) if step.target.variable in self._decks else self._assignment(step)
         if isinstance(step, Branch):
             return self._branch(step)
+        if isinstance(step, Event) and step.kind == "land":
+            return self._landing(step)
         following = None if isinstance(step, Pick | Boundary | End | Fault) else step.next
         return lambda values, deck: following
+
+    def _landing(self, step: Event) -> Move:
+        space = self._terms.of(next(detail.value for detail in step.details if detail.name == "space"))
+
+        def land(values: list[Value], deck: list[DeckStep]) -> int:
+            self.landings.add(space(values))
+            return step.next
+
+        return land
 
     def _assignment(self, step: Assign) -> Move:
         slot, value, vague = self._terms.slot(step.target), self._terms.of(step.value), self.vague

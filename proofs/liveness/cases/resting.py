@@ -13,7 +13,7 @@ from ....model.native.status import BETWEEN
 from ....model.system import AT, System
 from ..facts import Facts
 from .graph import CaseGraph, OutOfReach, TurnCase
-from .partial_evaluation import Symbol
+from .partial_evaluation import Symbol, Value
 
 Masks = Mapping[int, int]  # for each slot, the values that it can hold
 
@@ -35,7 +35,7 @@ def resting_spaces(facts: Facts, guess: list[int], turns_within: Callable[[Masks
         if not all(masks.values()):
             break
         ends = _ends_of_turns(turns_within(domains := {**facts.domains, **masks}))
-        reached = {space for case in ends for slot in pieces for space in _spaces(facts, case, slot)}
+        reached = {space for case in ends for slot in pieces for space in spaces_of(facts, case.values[slot])}
         if reached <= spaces:
             return domains
         spaces |= reached
@@ -50,7 +50,7 @@ def _ends_of_turns(turns: CaseGraph) -> Iterator[TurnCase]:
             yield case
 
 
-def _spaces(facts: Facts, case: TurnCase, slot: int) -> list[int]:
-    if (value := case.values[slot]) is None:
+def spaces_of(facts: Facts, value: Value) -> list[int]:
+    if value is None:
         raise OutOfReach
     return facts.values(value.slot, value.mask) if isinstance(value, Symbol) else [value]
