@@ -20,6 +20,8 @@ Cells = Mapping[str, tuple[Formula, ...]]
 # For each pick, the place of the option to take (default: 0). If that is closed, the next open one is taken.
 Plan = Mapping[int, Formula]
 
+_FEW_EDGES = 4  # cases repeat the work that they share, so a block with no more is quicker whole
+
 
 @dataclass(frozen=True)
 class Point:
@@ -39,12 +41,16 @@ class PickOffer:
 
 @dataclass
 class Block:
-    """All the ways from one cut to the next ones. `visits` has each step that is no assignment or branch."""
+    """All the ways from one cut to the next ones. `visits` has each step that is no assignment or branch.
+
+    `edges` has the arrivals before they are merged: one for each step that leads to a cut.
+    """
 
     before: Cells
     arrivals: dict[int, Point] = field(default_factory=dict)
     visits: dict[int, Point] = field(default_factory=dict)
     offers: dict[int, PickOffer] = field(default_factory=dict)
+    edges: dict[int, list[Point]] = field(default_factory=dict)
 
 
 class Encoding:
@@ -69,13 +75,23 @@ class Encoding:
         return self._blocks[cut]
 
     def cases(self, cut: int) -> list[Block]:
-        """Between them, they are the block. With several pieces, one for each seat is many times quicker."""
+        """Between them, they have the block's arrivals.
+
+        With several pieces, a case for each seat and each `move` in the rules is many times quicker.
+        """
         if not self.system.sortings or cut in (SET_UP, *self.system.sortings):
             return [self.block(cut)]
         if cut not in self._cases:
             states = ({**self.state_at(cut), TURN: (seat,)} for seat in range(self.system.players + 1))
-            self._cases[cut] = [self.run(cut, Point(1, state)) for state in states]
+            blocks = (self.run(cut, Point(1, state)) for state in states)
+            self._cases[cut] = [case for block in blocks for case in self._by_last_edge(block)]
         return self._cases[cut]
+
+    def _by_last_edge(self, block: Block) -> list[Block]:
+        edges = [(to, point) for to, points in sorted(block.edges.items()) for point in points]
+        if len(edges) <= _FEW_EDGES:
+            return [block]
+        return [Block(block.before, {to: self.merge([point], to, prune=True)}) for to, point in edges]
 
     def state_at(self, cut: int) -> Cells:
         """Like `any_state`, but all cuts share their unknowns, and so the formulas of their lemmas."""
@@ -112,7 +128,6 @@ class Encoding:
         """
         steps, block = self.system.steps, Block(start.cells)
         waiting: dict[int, list[Point]] = {}
-        arriving: dict[int, list[Point]] = {}
         queue: list[int] = []
 
         def go(to: int, reached: Formula, cells: Cells) -> None:
@@ -120,7 +135,7 @@ class Encoding:
                 stops = to in self._stops or to in pauses
                 if not stops and to not in waiting:
                     heapq.heappush(queue, to)
-                (arriving if stops else waiting).setdefault(to, []).append(Point(reached, cells))
+                (block.edges if stops else waiting).setdefault(to, []).append(Point(reached, cells))
 
         if cut == SET_UP:
             go(0, start.reached, start.cells)
@@ -146,7 +161,7 @@ class Encoding:
                     go(step.next, legal, {**point.cells, step.target: (offer.taken,)})
                 elif not isinstance(step, End | Fault):
                     go(step.next, point.reached, point.cells)
-        block.arrivals = {to: self.merge(arriving[to], to, prune=True) for to in sorted(arriving)}
+        block.arrivals = {to: self.merge(block.edges[to], to, prune=True) for to in sorted(block.edges)}
         return block
 
     def merge(self, points: list[Point], step: int, prune: bool = False) -> Point:

@@ -171,6 +171,25 @@ class Formulas:
     def any_of(self, parts: Iterable[Formula]) -> Formula:
         return self._connect("or", parts, 0)
 
+    def sliced(self, condition: Formula, support: int) -> Formula:
+        """A condition that follows from this one, and has only these unknowns: other tests count as met."""
+        found: dict[Formula, Formula] = {}
+        stack = [condition]
+        while stack:
+            part = stack[-1]
+            if isinstance(part, int) or not part.support & ~support:
+                found[part] = part
+            elif part.operator not in ("and", "or"):
+                found[part] = 1
+            elif missing := [each for each in part.arguments if each not in found]:
+                stack += missing
+                continue
+            else:
+                connect = self.all_of if part.operator == "and" else self.any_of
+                found[part] = connect(found[each] for each in part.arguments)
+            stack.pop()
+        return found[condition]
+
     def ite(self, condition: Formula, yes: Formula, no: Formula) -> Formula:
         if isinstance(condition, int):
             return yes if condition else no

@@ -2,15 +2,16 @@
 
 Soundness: a guess stays only if Z3 has refuted its breach by every block, given the guesses that stay. When
 one is dropped, the block that assumed it is asked again. Any other answer drops guesses, which is safe.
+A slice of a block has all of its paths and more, so what is refuted of the slice is refuted of the block.
 """
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, repeat
 
-from ...model.terms import FALSE, Term
+from ...model.terms import FALSE, Term, variables_in
 from .encode import Block, Encoding
-from .formula import Formula, cone_of_influence
+from .formula import Formula, cone_of_influence, support_of
 from .obligations import Layer, assumed, lemmas_at
 from .session import Answer, Session
 from .templates import Candidates
@@ -75,10 +76,26 @@ def _weed(
             return [] if answer == "unsat" else list(doubted)
         return [g for term in terms for g in broken_by_a_model([each for each in doubted if each[1] == term])]
 
+    def in_doubt_on_a_slice(doubted: Sequence[Placed]) -> Iterator[Placed]:
+        """A lemma about the cards mostly holds whatever the pieces do, which is far easier to show."""
+        groups: dict[tuple[int, frozenset[str]], list[Placed]] = {}
+        for to, term in doubted:
+            groups.setdefault((to, variables_in(term)), []).append((to, term))
+        for (to, _), group in groups.items():
+            broken = formulas.negate(formulas.all_of(map(after.__getitem__, group)))
+            reached = block.arrivals[to].reached
+            path = formulas.sliced(reached, support_of([broken]))
+            goal = formulas.all_of((path, broken))
+            if path is reached or not session.refutes([*cone_of_influence([goal], before), goal]):
+                yield from group
+
     for find in chain([broken_together], repeat(broken_by_a_model)):
         before = [*proved, *(encoding.lemma(term, block.before) for term in kept.get(cut, ()))]
         known = {1, *before}
-        broken = find([guess for guess, formula in after.items() if formula not in known])
+        doubted = [guess for guess, formula in after.items() if formula not in known]
+        if encoding.system.sortings and find is broken_by_a_model:
+            doubted = list(in_doubt_on_a_slice(doubted))
+        broken = find(doubted)
         if not broken and find is broken_by_a_model:
             break
         for to, term in broken:

@@ -11,7 +11,8 @@ Debts = frozenset[tuple[Term, int]]  # by the term that names a kind, how many m
 
 def light_guesses(system: System, cut: int) -> list[Term]:
     """Candidates about seats and the flags of pieces, and the hints that have no sums or positions."""
-    guesses = [hint for hint in system.hints if not any(map(_is_heavy, subterms(hint)))]
+    hints = (hint for hint in system.hints if not is_of_mid_move(system, hint))
+    guesses = [hint for hint in hints if not any(map(_is_heavy, subterms(hint)))]
     for variable in system.variables.values():
         if not variable.shape and (variable.low, variable.high) == (0, system.players):
             guesses += [le(Const(1), Load(variable.name)), eq(Load(variable.name), Load(TURN))]
@@ -22,6 +23,12 @@ def light_guesses(system: System, cut: int) -> list[Term]:
     alive = {name for name, v in system.variables.items() if v.role == "state"} | system.live[cut]
     known = alive | {name for name, v in system.variables.items() if v.role == "reading"}
     return [guess for guess in guesses if (names := variables_in(guess)) <= known and names & alive]
+
+
+def is_of_mid_move(system: System, hint: Term) -> bool:
+    """Whether it ties several pieces to scratch. Such a lemma is dear, and few proofs need it."""
+    read = [system.variables[name] for name in variables_in(hint)]
+    return any(v.kind is Kind.PIECES for v in read) and any(v.role == "scratch" for v in read)
 
 
 def _is_heavy(term: Term) -> bool:

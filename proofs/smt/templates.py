@@ -27,6 +27,7 @@ from ...model.terms import (
     variables_in,
 )
 from .encode import Encoding
+from .light_templates import is_of_mid_move
 from .samples import Samples
 
 Candidates = dict[int, list[Term]]
@@ -53,8 +54,11 @@ class Templates:
         self._cuts = [*encoding.cuts[1:], encoding.system.end]
         self._reads: dict[Term, frozenset[str]] = {}
         lasting = {name for name, variable in self._system.variables.items() if variable.role == "state"}
+        self._mid_move_hints = [hint for hint in self._system.hints if is_of_mid_move(self._system, hint)]
         self._stock_hints = [
-            hint for hint in self._system.hints if variables_in(hint) & lasting - {AT, SKIPS, TURN, "start"}
+            hint
+            for hint in self._system.hints
+            if variables_in(hint) & lasting - {AT, SKIPS, TURN, "start"} and hint not in self._mid_move_hints
         ]
 
     def bookkeeping(self) -> Candidates:
@@ -85,7 +89,10 @@ class Templates:
         return self._unrefuted({cut: [FALSE, *self._system.hints, *self._flags(cut)] for cut in self._cuts})
 
     def claimed(self, terms: Iterable[Term]) -> Candidates:
+        """A claim about pieces may fail in mid-move, so the hints that excuse the mover join it."""
         parts = [part for term in terms for part in conjuncts(term)]
+        if any(self._system.variables[name].kind is Kind.PIECES for name in variables_in(*parts)):
+            parts += self._mid_move_hints
         return self._unrefuted(dict.fromkeys(self._cuts, parts))
 
     def guarded(self, terms: Iterable[Term]) -> Candidates:

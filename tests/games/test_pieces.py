@@ -194,6 +194,13 @@ def test_the_solver_keeps_pieces_apart_and_shows_that_the_race_can_end():
     assert [(row.verdict, row.certificate) for row in found.values()] == [("proved", True)] * 2
 
 
+@pytest.mark.parametrize(("bumps", "verdict"), [(True, "proved"), (False, "refuted")])
+def test_pieces_that_meet_until_a_space_has_acted_are_apart_between_turns(bumps, verdict):
+    slide = f"[spaces.slide]\nat = [2]\ndo = 'move(1, piece=piece, bumps={bumps})'"
+    sliding = settled(game(**SMALL_RACE, more=slide))
+    assert rows(sliding, 2, "no_shared_spaces", exhaustive=False)["no_shared_spaces"].verdict == verdict
+
+
 def test_a_race_that_can_lock_is_not_proved_to_end():
     """Neither can ever roll the 1 that the last space needs."""
     locked = game(**SMALL_RACE | {"turn": "move(max(2, roll(die)))"})

@@ -245,6 +245,13 @@ def open_frames(site: Site) -> Members:
 
 
 @primitive()
+def landing_frames(site: Site) -> Members:
+    """Those in which a piece can come to rest. They are known only once all play is lowered."""
+    frames = site.lowering.frames
+    return listed(_as_entity(frames.opened[level - 1]) for level in sorted(frames.with_pieces))
+
+
+@primitive()
 def check_depth(site: Site) -> None:
     if site.frame == DEEPEST_FRAME:
         site.lowering.frames.check_depth()
