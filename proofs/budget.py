@@ -18,6 +18,7 @@ class Budget:
     search: int = 600_000
     long_search: int = 6_000_000
     probe: int = 30_000  # from one state, or under one reading, after a sample has found something there
+    way_to_a_failure: int = 2_000_000  # to shorten a long game in which an engine fails
     projection: int = 400_000
     recheck: int = 100_000  # by the interpreter, of the states from which a game cannot end
 

@@ -11,8 +11,10 @@ import numpy as np
 from ...model.board import Label
 from ...model.game import Game
 from ...model.interpret import Run
-from ...model.kernels import Ints
-from ...model.native import Path
+from ...model.kernels import Ints, ints
+from ...model.native import Path, explore
+from ...model.native.packing import pack
+from ...model.native.stateset import ABSENT, find, state_set_of
 from ...model.native.status import BETWEEN
 from ...model.trace import start
 from ...proofs.jobs import Settings
@@ -36,6 +38,24 @@ def shortcuts(game: Game, failed: Match, settings: Settings) -> Iterator[GameScr
         search = _ShortcutSearch(game, players, hypothesis, settings)
         for length in range(1, hypothesis.turns):
             yield from (GameScript(players, turns) for turns in search.games(length))
+
+
+def by_the_shortest_way(game: Game, failed: Match, settings: Settings) -> GameScript:
+    """A shortest game to the latest of this one's states that a search reaches, and then the rest of it."""
+    script, failing = failed.script, failed.referee.hypotheses[0]
+    readings, scout = failing.readings.plainest(), Scout(game, script.players, settings.seed)
+    graph = explore(scout.machine, readings, most_states=settings.budget.way_to_a_failure)
+    known, key, shortest = state_set_of(graph.keys), ints(scout.machine.packing.words), script
+    run, pending = start(game, script.players, readings), list(reversed(failing.inputs))
+    for turn in _between_turns(run, failing.turns, pending):
+        scout.stand_at(run, failing.readings.matching(readings))
+        if pack(scout.machine.packing, scout.trial.before, key) and (node := find(known, key)) != ABSENT:
+            path, rest = graph.path_to(node), script.turns[turn + 1 :]
+            if path.turns + len(rest) < shortest.size[0]:
+                shortest = GameScript(
+                    script.players, (*turns_of(game, script.players, readings, path), *rest)
+                )
+    return shortest
 
 
 class _ShortcutSearch:
@@ -105,9 +125,16 @@ class _ShortcutSearch:
 def _last_turn(run: Run, hypothesis: Hypothesis) -> tuple[Run, list[Label]]:
     """The failing game before its last turn, and the inputs of that turn."""
     pending = list(reversed(hypothesis.inputs))
-    for turn in range(hypothesis.turns):
+    for _ in _between_turns(run, hypothesis.turns, pending):
+        pass
+    return run, pending[::-1]
+
+
+def _between_turns(run: Run, turns: int, pending: list[Label]) -> Iterator[int]:
+    """Plays the set-up, as turn 0, and the turns after it, with the inputs from the end of `pending`."""
+    for turn in range(turns):
         if turn:
             run.begin_turn()
         while run.need:
             run.give(pending.pop())
-    return run, pending[::-1]
+        yield turn

@@ -11,9 +11,9 @@ from itertools import accumulate, product
 from ..engines.protocol import Broke, OutOfTime
 from .fixture import Fixture
 from .match import GameScript, Match
-from .shortcuts import shortcuts
+from .shortcuts import by_the_shortest_way, shortcuts
 
-_SHORT_GAME = 8
+_SHORT_GAME, _LONG_GAME = 8, 50
 INPUTS = 8000  # for the search for shortcuts; each way of cutting gets a third as many
 
 
@@ -59,6 +59,7 @@ class _Shrinker:
             return
         self.best = repeated
         self._drop_games()
+        self._go_the_shortest_way()
         # Restarting is slow, so do without it unless the engine proves to carry something from game to game.
         for self._restart in (False, True):
             safe, self._tried = self.best, set()
@@ -80,6 +81,13 @@ class _Shrinker:
             while at + size < len(scripts := self.best.scripts) and self._may_go_on():
                 at += 0 if self._accept([*scripts[:at], *scripts[at + size :]]) else size
             size //= 2
+
+    def _go_the_shortest_way(self) -> None:
+        """Each cut of a long game is dear to try, so it is first made short."""
+        *before, last = self.best.games
+        if last.script.size[0] > _LONG_GAME and last.referee.hypotheses:
+            script = by_the_shortest_way(self._fixture.game, last, self._fixture.settings)
+            self._accept([*(game.script for game in before), script])
 
     def _take_shortcuts(self) -> None:
         self._grant(share=1)

@@ -4,12 +4,17 @@ import json
 
 import pytest
 
+from boardproof.harness.engines.connect import connect
+from boardproof.harness.engines.timeouts import Timeouts
 from boardproof.harness.fuzz import impossible
+from boardproof.harness.fuzz.fixture import Fixture
+from boardproof.harness.fuzz.match import GameScript
 from boardproof.harness.fuzz.scout import Scout
+from boardproof.harness.fuzz.shortcuts import by_the_shortest_way
 from boardproof.model.native import explore
 from boardproof.proofs.jobs import Settings
 from boardproof.reports.terminal.engines import engine_lines
-from support.fuzzing import engine_of, fuzzed, rows, run
+from support.fuzzing import PATIENT, engine_of, fuzzed, rows, run
 from support.small_games import small
 from support.strangers import RACE, Race, race
 
@@ -38,6 +43,19 @@ def test_a_goal_that_chance_would_miss_is_met_by_the_shortest_game():
     assert fuzzed(small(VAULT), stingy, turns=1000, steer=False).verdict == "agrees"
     result = fuzzed(small(VAULT), stingy, turns=1000, shrinking=1500)
     assert (result.verdict, len(result.trace.turns)) == ("disagrees", 11)
+
+
+def test_a_long_failing_game_gives_way_to_the_shortest_one_with_its_last_turn():
+    rules = """players = 1
+    dice.die.faces = [0, 1, 2]
+    counters.tally.range = [0, 20]
+    turn.do = 'tally = (tally + roll(die)) % 20'
+    """
+    game, dawdling = small(rules), GameScript(1, ((), *[(0,)] * 60, *[(1,)] * 9))
+    with connect(engine_of(small(rules.replace("% 20", "% 9"))), Timeouts(PATIENT)) as engine:
+        (failed,) = Fixture(game, engine, Settings()).perform([dawdling], restart=True)
+    assert (bool(failed.failure), failed.script) == (True, dawdling)
+    assert by_the_shortest_way(game, failed, Settings()).turns == ((), *[(2,)] * 4, (1,))
 
 
 def test_goals_that_no_game_meets_are_proved_impossible():
