@@ -10,7 +10,7 @@ from ..wording.text import counted, one_line
 
 
 def trace_lines(game: Game, trace: Trace, most: int | None = 12, *, stop: int | None = None) -> list[str]:
-    """The set-up and the first `stop` turns. With more than `most` of them, the middle is left out."""
+    """The set-up and the first `stop` turns. With more than `most` of them, some are left out."""
     turns = (trace.setup, *trace.turns[:stop])
 
     def lines(first: int, last: int) -> list[str]:
@@ -20,13 +20,21 @@ def trace_lines(game: Game, trace: Trace, most: int | None = 12, *, stop: int | 
     end = [ending(trace)] if stop is None and ending(trace) else []
     if most is None or len(turns) <= most + 2:
         return [*lines(0, len(turns)), *end]
-    head, gap = 1 + most // 3, len(turns) - 1 - most
-    return [
-        *lines(0, head),
-        f"     ... {counted(gap, 'turn')} left out ...",
-        *lines(head + gap, len(turns)),
-        *end,
-    ]
+    told, reached = list[str](), 0
+    for first, last in _stretches(len(turns), most, trace.loop_from if stop is None else None):
+        told += [f"     ... {counted(first - reached, 'turn')} left out ..."] * (first > reached)
+        told += lines(first, reached := last)
+    return [*told, *end]
+
+
+def _stretches(count: int, most: int, loop_from: int | None) -> list[tuple[int, int]]:
+    """The opening and the close; and the turns that lead into a loop, as play goes wrong there."""
+    third = most // 3
+    head, close = 1 + third, count - most + third
+    if loop_from is None or not head <= loop_from < close:
+        return [(0, head), (close, count)]
+    entry = max(head, loop_from + 1 - third)
+    return [(0, head), (entry, entry + third), (close + third, count)]
 
 
 def turn_line(game: Game, number: int, before: Turn | None, turn: Turn) -> str:

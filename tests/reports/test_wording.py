@@ -81,6 +81,19 @@ def test_a_long_game_loses_its_middle():
     assert "34 turns left out" in lines[3]
 
 
+@pytest.mark.parametrize(
+    ("loop_from", "shown"),
+    [
+        (20, "1. 2. ... 19. 20. ... 39. 40."),
+        (3, "1. 2. 3. 4. ... 39. 40."),
+        (37, "1. 2. ... 37. 38. 39. 40."),
+    ],
+)
+def test_a_long_game_keeps_the_turns_that_lead_into_its_loop(loop_from, shown):
+    trace = replace(replay(small(TALLY), 2, {}, [1, 0, *[0] * 40]), loop_from=loop_from)
+    assert [line.split()[0] for line in trace_lines(small(TALLY), trace, most=6)[1:-1]] == shown.split()
+
+
 def test_a_question_shows_no_difference_that_is_within_noise():
     text = "\n".join(question_lines(GAME, [results.question(GAME, "overshoot")]))
     assert "Player 1 +3.1" in text
