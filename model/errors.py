@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 _MOST_COMPARED = 200
 
@@ -48,8 +48,12 @@ def suggest(found: str, known: Iterable[object]) -> str:
     """A fix that names the nearest known word, or else some of the known words."""
     words = list(dict.fromkeys(map(str, known)))
     wanted, by_folded = found.casefold()[:80], {word.casefold(): word for word in words}
-    if nearest := get_close_matches(wanted, _neighbours(wanted, list(by_folded)), n=1):
-        return f"did you mean '{by_folded[nearest[0]]}'?"
+    if near := get_close_matches(wanted, _neighbours(wanted, list(by_folded))):
+        # Of words that are as near, the one that begins alike: 'dye' is 'die', and not 'yes'.
+        nearest = max(
+            near, key=lambda word: (SequenceMatcher(None, word, wanted).ratio(), word[:1] == wanted[:1])
+        )
+        return f"did you mean '{by_folded[nearest]}'?"
     if not words:
         return "remove it, or declare it first"
     return f"use one of: {', '.join(words[:16])}{', …' if len(words) > 16 else ''}"

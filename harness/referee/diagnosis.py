@@ -27,7 +27,8 @@ def diagnosis(referee: Referee, nearest: Hypothesis) -> str:
             allowing = _line_that_allows(game, *found)
             return f" That is how {' = '.join(found)} plays, which the game file rules out. {allowing}"
         if last and (found := _departure(last, referee, reopened, played)):
-            return f" That is how {' = '.join(found)} plays, which the engine's earlier play rules out."
+            plays = f" That is how {' = '.join(found)} plays"
+            return f"{plays}, which the game file rules out, and so does the engine's earlier play."
     return ""
 
 

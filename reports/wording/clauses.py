@@ -179,6 +179,8 @@ class _Teller:
             and self._next.details[_NAMING[self._next.kind]] == value
         ):
             return ""
+        if (happening.about, sort, value) == ("owner", "player", 0):
+            return "chooses the shared piece"
         return f"chooses {'Player ' * (sort == 'player')}{words(value)}"
 
     def _move(self, happening: Happening) -> str:

@@ -36,7 +36,8 @@ def narrate(game: Game, turn: Turn) -> str:
         again = ", ".join(map(words, turn.inputs[turn.repeats_from :]))
         told.append(f"If {again} keeps coming, this turn never ends.")
     elif turn.status == "input":
-        told.append("The turn is not over yet." if turn.player else "The set-up is not over yet.")
+        whose = "The turn" if told else f"Player {turn.player}'s turn"
+        told.append(f"{whose if turn.player else 'The set-up'} is not over yet.")
     elif turn.status in _ENDINGS:
         told.append(_ENDINGS[turn.status])
     return " ".join(told)

@@ -213,6 +213,19 @@ def test_a_jump_can_put_pieces_together():
     assert rows(jumping, 2, "no_shared_spaces", exhaustive=False)["no_shared_spaces"].verdict == "refuted"
 
 
+def test_a_shared_piece_that_is_chosen_is_not_called_a_players():
+    text = """format = 2
+    players = 2
+    board.track = [0, 9]
+    pieces.pawn.each = 1
+    pieces.ghost.shared = 1
+    turn.do = "move(1, piece=choose([x for x in pieces_at(0) if x.owner in [0, me]], name='piece'))"
+    """
+    haunted = parse_game(text)
+    told = narrate(haunted, replay(haunted, 2, {}, [0], 1).last)
+    assert told == "Player 1 chooses the shared piece and moves the ghost from 0 to 1."
+
+
 def test_a_seat_that_cannot_win_is_named():
     text = 'format = 2\nplayers = 2\nboard.track = [0, 2]\npieces.pawn.each = 2\nturn.do = "move(2)"'
     row = rows(parse_game(text), 2, "every_seat_can_win")["every_seat_can_win"]

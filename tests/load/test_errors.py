@@ -71,6 +71,7 @@ def problems(text):
         ("12 = 21", "12 = 12", "jump-to-itself", 6, "12"),
         ("12 = 21", "12 = 21, 12 = 3", "duplicate-key", 6, "12"),
         ("12 = 21", '12 = 21, "+12" = 3', "two-effects", 6, "12"),
+        ("roll(die)", "roll(dye)", "unknown-name", 24, "did you mean 'die'"),
         ("faces", "facs", "unknown-key", 8, "did you mean 'faces'"),
         ("[1, 2, 3]", "[]", "empty-die", 8, "die"),
         ("[1, 2, 3]", "[1, 2.5]", "wrong-type", 8, "2.5"),
