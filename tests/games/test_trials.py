@@ -44,6 +44,11 @@ def test_a_fault_stays_mended(fault):
     assert faults(trial.findings(comparison)) == []
 
 
+def test_stakes_count_from_where_a_piece_comes_to_the_goal_after_a_fork():
+    findings = Trial(81683, shelf=True).findings("stakes")
+    assert {finding.standing for finding in findings if finding[1].startswith("overshoot")} == {"right"}
+
+
 def test_those_seeds_still_give_the_games_that_exposed_the_faults():
     """After a change to the drafts, put each fault back, find a seed that exposes it, and renew the sum."""
     games = [Trial(seed).sample.data for seed, _ in EXPOSED.values()]

@@ -193,6 +193,9 @@ class Pieces(Routes):
 
     def take_way(self, piece, landing, how, left, walks, space):
         walk = next(walk for walk in walks if walk.spaces[0] == space)
+        if space == self.book.goal and how[0] > 0 and left > 1:
+            # The walks have settled it, but stakes count from where it applies, as for a lone piece.
+            self.reading("overshoot", landing.rules)
         if len(walk.spaces) == 1:
             return self.land_piece(
                 piece, space, self.after_a_bounce(landing, self.scratch["steps",]), walk.spare
