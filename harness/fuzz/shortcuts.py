@@ -45,17 +45,18 @@ def by_the_shortest_way(game: Game, failed: Match, settings: Settings) -> GameSc
     script, failing = failed.script, failed.referee.hypotheses[0]
     readings, scout = failing.readings.plainest(), Scout(game, script.players, settings.seed)
     graph = explore(scout.machine, readings, most_states=settings.budget.way_to_a_failure)
-    known, key, shortest = state_set_of(graph.keys), ints(scout.machine.packing.words), script
-    run, pending = start(game, script.players, readings), list(reversed(failing.inputs))
-    for turn in _between_turns(run, failing.turns, pending):
-        scout.stand_at(run, failing.readings.matching(readings))
+    known, key = state_set_of(graph.keys), ints(scout.machine.packing.words)
+    run, only = start(game, script.players, readings), failing.readings.matching(readings)
+    ways = []
+    for turn in _between_turns(run, failing.turns, list(reversed(failing.inputs))):
+        scout.stand_at(run, only)
         if pack(scout.machine.packing, scout.trial.before, key) and (node := find(known, key)) != ABSENT:
-            path, rest = graph.path_to(node), script.turns[turn + 1 :]
-            if path.turns + len(rest) < shortest.size[0]:
-                shortest = GameScript(
-                    script.players, (*turns_of(game, script.players, readings, path), *rest)
-                )
-    return shortest
+            ways.append((turn - int(graph.depth[node]), turn, node))
+    saved, turn, node = max(ways, key=lambda way: way[0], default=(0, 0, 0))
+    if saved <= 0:
+        return script
+    opening = turns_of(game, script.players, readings, graph.path_to(node))
+    return GameScript(script.players, (*opening, *script.turns[turn + 1 :]))
 
 
 class _ShortcutSearch:

@@ -22,8 +22,10 @@ def trace_lines(game: Game, trace: Trace, most: int | None = 12, *, stop: int | 
         return [*lines(0, len(turns)), *end]
     told, reached = list[str](), 0
     for first, last in _stretches(len(turns), most, trace.loop_from if stop is None else None):
-        told += [f"     ... {counted(first - reached, 'turn')} left out ..."] * (first > reached)
-        told += lines(first, reached := last)
+        if first > reached:
+            told.append(f"     ... {counted(first - reached, 'turn')} left out ...")
+        told += lines(first, last)
+        reached = last
     return [*told, *end]
 
 
