@@ -37,7 +37,8 @@ def test_no_reading_is_advised_that_the_same_game_contradicts():
             self.overshoot = "win" if went_over else self.overshoot
 
     result = fuzzed(small(RACE).settle({"overshoot": "stay"}), Fickle)
-    assert "overshoot = win plays, which the game file rules out, and so does the engine's" in result.detail
+    blame = "overshoot = win plays, which the game file rules out, and so does the engine's earlier play."
+    assert blame in result.detail
     assert "To allow it" not in result.detail
 
 

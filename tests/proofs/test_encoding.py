@@ -98,3 +98,14 @@ def test_a_query_that_runs_out_of_resources_is_unknown_and_not_unsat():
     x, y = (formulas.unknown(name, 2, 2**15) for name in "xy")
     prime = formulas.eq(formulas.apply("mul", [x, y]), 1_000_000_007)
     assert Session(Settings(effort=0.0001)).check([prime]) == "unknown"
+
+
+def test_a_slice_follows_from_its_condition_and_keeps_the_tests_of_its_own_unknowns():
+    formulas, session = Formulas(), Session(Settings())
+    card, place = (formulas.unknown(name, 0, 9) for name in ("card", "place"))
+    low, far = formulas.lt(card, 5), formulas.lt(6, place)
+    both = formulas.all_of((low, far))
+    for condition, expected in [(both, low), (formulas.any_of((low, far)), 1), (formulas.negate(both), 1)]:
+        sliced = formulas.sliced(condition, card.support)
+        assert sliced == expected
+        assert session.refutes([condition, formulas.negate(sliced)])

@@ -114,6 +114,31 @@ def test_induction(claim):
     assert (is_proved(sound, claim), is_proved(broken, claim)) == (True, False)
 
 
+@pytest.mark.parametrize("bumps", [True, False])
+def test_induction_excuses_a_landing_piece_only_until_its_space_has_acted(bumps):
+    """The turn has so many ways to move that its block is split into cases."""
+    sliding = parse_game(f"""format = 2
+players = 2
+board.track = [0, 12]
+pieces.pawn.each = 2
+decks.cards.cards = {{ 1 = 2, 2 = 1, 3 = 1, 4 = 1, 5 = 1 }}
+spaces.slide = {{ at = [2], do = "move(1, piece=piece, bumps={bumps})" }}
+rules = {{ occupied = "send_home", own_piece = "block" }}
+turn.do = '''
+card = draw(cards)
+if card == 1: move(1)
+elif card == 2: move(2)
+elif card == 3: move(3)
+elif card == 4: move(-1)
+else: move(5)
+'''
+""")
+    system = build(sliding, 2, ())
+    encoding = Prover(system, Settings()).encodings.fine
+    assert max(len(encoding.cases(cut)) for cut in encoding.cuts) > system.players + 1
+    assert is_proved(sliding, "no_shared_spaces") == bumps
+
+
 @pytest.mark.parametrize("kind", TURNS)
 def test_turns_end_by_ranks_and_by_cases(kind):
     sound, broken = TURNS[kind]
